@@ -1,0 +1,61 @@
+"""Learners by name.
+
+Each module offers OPTIONS and `build(percepts, actions, rng, **options)`. An option whose default depends
+on the number of actions defaults to None, and the module's `complete(options, actions)` fills it in.
+Modules load only when asked for, since every import costs start-up time on the brick.
+"""
+
+from learner import options as named
+from learner.contracts import Learner
+from learner.errors import BadInput, unknown
+from learner.rng import LEARNER, Random
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+LEARNERS = {
+    "ps": "learner.profit_sharing",
+    "q": "learner.q_learning",
+    "random": "learner.uniform",
+    "rpm": "learner.rpm",
+}
+
+MAX_RULES = 10**7
+
+
+def _module(name: str) -> "Any":
+    if name not in LEARNERS:
+        raise unknown("learner", name, LEARNERS)
+    return __import__(LEARNERS[name], fromlist=["build"])
+
+
+def resolve(choice: "str | Mapping[str, Any]", actions: "int | None" = None) -> "dict[str, Any]":
+    """A learner's name and all its options, from text such as `q:alpha=0.2` or from an earlier result."""
+    name, given = named.parse(choice) if isinstance(choice, str) else (choice["name"], choice["options"])
+    module = _module(name)
+    options = named.resolve(name, module.OPTIONS, given)
+    if actions is not None and hasattr(module, "complete"):
+        module.complete(options, actions)
+    return {"name": name, "options": options}
+
+
+def make_learner(
+    choice: "str | Mapping[str, Any]", percepts: int, actions: int, seed: int = 0, agents: int = 1
+) -> Learner:
+    """A learner that knows nothing yet; for several agents, a team of independent ones."""
+    if percepts * actions * agents > MAX_RULES:
+        raise BadInput(
+            "{:,} percepts by {:,} actions is past the limit of {:,} rules.".format(
+                percepts * agents, actions, MAX_RULES
+            )
+        )
+    resolved = resolve(choice, actions)
+    build, rng = _module(resolved["name"]).build, Random(seed, LEARNER)
+    members = tuple(build(percepts, actions, rng, **resolved["options"]) for _ in range(agents))
+    if agents == 1:
+        return members[0]
+    from learner.team import Team
+
+    return Team(members)

@@ -1,0 +1,126 @@
+"""What a world and a learner promise each other.
+
+Percepts and actions are whole numbers from 0. A *rule* is a percept with an action, and a table keeps
+rule (percept, action) at index `percept * actions + action`.
+
+The methods marked "compiled" also run through Numba, so they keep to the subset of Python that
+docs/architecture.md describes.
+"""
+
+from array import array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# How a step left its episode. GOAL and FAILED are true endings. CUT_OFF is a time limit: the world could
+# have gone on, so what follows still has a value.
+GOING, GOAL, FAILED, CUT_OFF = range(4)
+OUTCOMES = ("going", "goal", "failed", "cut_off")
+
+NO_ACTION = -1
+
+
+def is_terminal(outcome: int) -> bool:
+    return outcome == GOAL or outcome == FAILED
+
+
+def reals(size: int, value: float = 0.0) -> "array[float]":
+    return array("d", [value]) * size
+
+
+def integers(size: int, value: int = 0) -> "array[int]":
+    return array("i", [value]) * size
+
+
+class World:
+    """Something to act in. Call `reset`, then `step` until the outcome is not GOING, then `reset` again.
+
+    Several agents take turns. The percept then is `agent * percepts + what that agent perceives`, and a
+    reward belongs to the agent whose turn comes next, or to every agent when it ends the episode.
+    """
+
+    percepts = 0
+    actions = 0
+    agents = 1
+    limit = 0  # steps after which the loop cuts an episode off; 0 for never
+    percept_names = ()  # type: tuple[str, ...]
+    action_names = ()  # type: tuple[str, ...]
+    columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each of `details`
+
+    def reset(self) -> int:
+        """Start an episode, and return its first percept. Compiled."""
+        raise NotImplementedError
+
+    def step(self, action: int) -> "tuple[int, float, int]":
+        """Act, and return the next percept, the reward and the outcome. Compiled."""
+        raise NotImplementedError
+
+    def details(self) -> "tuple[float, ...]":
+        """What the log should keep of the last step, all as floats. Compiled."""
+        return ()
+
+    def describe(self) -> "dict[str, Any]":
+        """What the log's header should keep, such as a map to draw."""
+        return {}
+
+
+class Learner:
+    """Something that chooses actions and learns from what follows.
+
+    Only `act` draws random numbers, and only `begin` and `learn` change what is known. So feeding a log
+    to those two rebuilds the learner exactly, whoever chose the actions.
+    """
+
+    constants = ("actions",)  # type: tuple[str, ...]  # compiled in as literals, so that loops unroll
+    tables = ()  # type: tuple[str, ...]  # the attributes that make up a saved policy
+
+    def __init__(self, percepts: int, actions: int) -> None:
+        self.percepts = percepts
+        self.actions = actions
+
+    def begin(self) -> None:
+        """An episode starts; the last one may have been abandoned at any step. Compiled."""
+
+    def act(self, percept: int) -> int:
+        """Choose an action. Compiled."""
+        raise NotImplementedError
+
+    def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
+        """Take in one step. Compiled."""
+
+    def is_stuck(self) -> bool:
+        """Whether to have the episode cut off, should the step just taken not end it. Compiled."""
+        return False
+
+    def strength(self, percept: int, action: int) -> float:
+        """How much the learner favours a rule, in its own units: a weight, a value. Compiled."""
+        return 0.0
+
+    def explored(self) -> bool:
+        """Whether the last action was chosen to explore, rather than for its strength."""
+        return False
+
+    def explain(self, percept: int, action: int) -> str:
+        """Why `act` has just chosen this action, in words for a teacher."""
+        if self.explored():
+            return "tried at random"
+        return "chosen by its strength, {:.3g}".format(self.strength(percept, action))
+
+    def best(self, percept: int) -> int:
+        """The strongest action (the first, of equals), or NO_ACTION if all are equal. Compiled."""
+        best, differ = 0, False
+        for action in range(1, self.actions):
+            lead = self.strength(percept, action) - self.strength(percept, best)
+            differ = differ or lead != 0.0
+            if lead > 0.0:
+                best = action
+        return best if differ else NO_ACTION
+
+    def memory(self) -> "dict[str, array[Any]]":
+        """The live tables, by name."""
+        return {name: getattr(self, name) for name in self.tables}
+
+    def bounds(self, table: str) -> "tuple[float, float]":
+        """The least and greatest entry that a saved table may hold. Vital where entries are indices."""
+        return -float("inf"), float("inf")

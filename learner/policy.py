@@ -1,0 +1,64 @@
+"""What a learner knows, as a document that can be saved and carried to another run."""
+
+import math
+from array import array
+
+from learner import storage
+from learner.contracts import Learner
+from learner.errors import BadInput
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+VERSION = 1
+FIELDS = {"task": dict, "learner": dict, "percepts": int, "actions": int, "steps": int, "tables": dict}
+
+
+def snapshot(
+    learner: Learner, task: "dict[str, Any]", choice: "dict[str, Any]", steps: int
+) -> "dict[str, Any]":
+    """`task` and `choice` are the names and options of the task and of the learner."""
+    content = {
+        "task": {"name": task["name"], "options": task["options"]},
+        "learner": choice,
+        "percepts": learner.percepts,
+        "actions": learner.actions,
+        "steps": steps,
+        "tables": {name: table.tolist() for name, table in learner.memory().items()},
+    }
+    return storage.stamp("policy", VERSION, content)
+
+
+def load(path: str) -> "dict[str, Any]":
+    policy = storage.load(path, "policy", VERSION)
+    for field, kind in FIELDS.items():
+        if not isinstance(policy.get(field), kind):
+            raise BadInput('{}: the field "{}" is missing or is not a {}.'.format(path, field, kind.__name__))
+    for field in ("task", "learner"):
+        if not (
+            isinstance(policy[field].get("name"), str) and isinstance(policy[field].get("options"), dict)
+        ):
+            raise BadInput('{}: the field "{}" needs a "name" and "options".'.format(path, field))
+    return policy
+
+
+def restore(learner: Learner, policy: "dict[str, Any]", source: str = "the policy") -> None:
+    """Fill the learner's tables. They are checked here, since compiled code checks nothing."""
+    if (policy["percepts"], policy["actions"]) != (learner.percepts, learner.actions):
+        raise BadInput(
+            "{} has {} percepts and {} actions, but this task has {} and {}.".format(
+                source, policy["percepts"], policy["actions"], learner.percepts, learner.actions
+            )
+        )
+    for name, table in learner.memory().items():
+        try:
+            saved = array(table.typecode, policy["tables"][name])
+        except (KeyError, TypeError, OverflowError):
+            saved = None
+        if saved is None or len(saved) != len(table) or not all(map(math.isfinite, saved)):
+            raise BadInput('{}: the table "{}" should hold {} numbers.'.format(source, name, len(table)))
+        low, high = learner.bounds(name.rpartition("/")[2])
+        if saved and not low <= min(saved) <= max(saved) <= high:
+            raise BadInput('{}: the table "{}" should lie from {} to {}.'.format(source, name, low, high))
+        table[:] = saved
