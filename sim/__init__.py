@@ -1,0 +1,1 @@
+"""Simulated robots and worlds, and the compiler that makes them fast."""

@@ -1,0 +1,188 @@
+"""Teaches Numba our objects and tables. Both are bare pointers, so nothing is counted or allocated."""
+
+import operator
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.core.utils import pysignature
+from numba.extending import (
+    NativeValue,
+    lower_builtin,
+    models,
+    overload,
+    register_model,
+    type_callable,
+    unbox,
+)
+
+from sim.compiler.layout import LAYOUTS, Layout, Sequence, dependencies, methods
+
+WORD = ir.IntType(64)
+NUMBERS = {"?": types.boolean, "q": types.int64, "d": types.float64}
+ITEMS = {"b": types.int8, "B": types.uint8, "h": types.int16, "i": types.int32, "q": types.int64}
+INLINE = {"forceinline": True, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+class Instance(types.Type):
+    """A pointer to an object's slots. It holds only its layout's name, so that caches can store it."""
+
+    @property
+    def layout(self) -> Layout:
+        return LAYOUTS[self.name]
+
+
+class Table(types.Type):
+    """A pointer and a length. Indices are not checked, and do not count from the end."""
+
+    def __init__(self, item: Any) -> None:
+        self.item = item
+        super().__init__(f"Table[{item}]")
+
+
+register_model(Instance)(models.OpaqueModel)
+
+
+@register_model(Table)
+class TableModel(models.StructModel):
+    def __init__(self, manager: Any, table: Table) -> None:
+        super().__init__(manager, table, [("items", types.CPointer(table.item)), ("length", types.int64)])
+
+
+def numba_type(kind: str | Sequence | Layout) -> Any:
+    if isinstance(kind, Layout):
+        return Instance(kind.name)
+    if isinstance(kind, Sequence):
+        return Table(ITEMS[kind.item] if kind.item in ITEMS else numba_type(kind.item))
+    return NUMBERS[kind]
+
+
+@unbox(Instance)
+def _unbox_twin(_: Instance, twin: Any, c: Any) -> Any:
+    address = c.pyapi.object_getattr_string(twin, "address")
+    pointer = c.pyapi.long_as_voidptr(address)
+    c.pyapi.decref(address)
+    return NativeValue(pointer)
+
+
+class Method(types.BoundFunction):
+    """A class's plain function, bound to an instance. Classes may give one name different parameters."""
+
+    def __init__(self, function: FunctionType, instance: Instance, context: Any) -> None:
+        self.unbound = unbound = context.resolve_value_type(function)
+
+        class Call(AbstractTemplate):
+            key = function
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                signature = unbound.get_call_type(context, (instance, *args), keywords)
+                return signature.replace(pysig=pysignature(function)).as_method()
+
+        super().__init__(Call, instance)
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return self.unbound.get_impl_key(signature)
+
+
+register_model(Method)(models.OpaqueModel)  # like the instance that it is bound to
+
+
+@infer_getattr
+class Attributes(AttributeTemplate):
+    key = Instance
+
+    def generic_resolve(self, instance: Instance, name: str) -> Any:
+        layout = instance.layout
+        if name in layout.constants:
+            return self.context.resolve_value_type(layout.constants[name])
+        if name in layout.fields:
+            return numba_type(layout.fields[name])
+        function = methods(layout.cls).get(name)
+        return Method(function, instance, self.context) if function else None
+
+
+def _slot(context: Any, builder: Any, instance: Instance, pointer: Any, name: str) -> tuple[Any, Any]:
+    kind = numba_type(instance.layout.fields[name])
+    word = builder.gep(builder.bitcast(pointer, WORD.as_pointer()), [WORD(instance.layout.slots[name])])
+    return kind, builder.bitcast(word, context.get_data_type(kind).as_pointer())
+
+
+@lower_getattr_generic(Instance)
+def _get_attribute(context: Any, builder: Any, instance: Instance, pointer: Any, name: str) -> Any:
+    if name in instance.layout.constants:
+        value = instance.layout.constants[name]
+        return context.get_constant(context.typing_context.resolve_value_type(value), value)
+    return context.unpack_value(builder, *_slot(context, builder, instance, pointer, name))
+
+
+@lower_setattr_generic(Instance)
+def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    instance = signature.args[0]
+    if not isinstance(instance.layout.fields.get(name), str):
+        raise TypeError(f"{instance.layout.cls.__name__}.{name}: compiled code can only assign to numbers")
+    kind, slot = _slot(context, builder, instance, args[0], name)
+    context.pack_value(builder, kind, context.cast(builder, args[1], signature.args[1], kind), slot)
+
+
+def _widened(table: Table) -> Any:
+    """Python has one kind of integer, so narrow items widen as they are read."""
+    return types.int64 if isinstance(table.item, types.Integer) else table.item
+
+
+@type_callable(operator.getitem)
+def _type_getitem(_: Any) -> Any:
+    return lambda table, index: _widened(table) if isinstance(table, Table) else None
+
+
+@type_callable(operator.setitem)
+def _type_setitem(_: Any) -> Any:
+    return lambda table, index, value: types.none if isinstance(table, Table) else None
+
+
+@type_callable(len)
+def _type_len(_: Any) -> Any:
+    return lambda table: types.int64 if isinstance(table, Table) else None
+
+
+def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    index = context.cast(builder, args[1], signature.args[1], types.int64)
+    return builder.gep(builder.extract_value(args[0], 0), [index], inbounds=True)
+
+
+@lower_builtin(operator.getitem, Table, types.Integer)
+def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    item = builder.load(_item(context, builder, signature, args))
+    return context.cast(builder, item, signature.args[0].item, signature.return_type)
+
+
+@lower_builtin(operator.setitem, Table, types.Integer, types.Any)
+def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    item = context.cast(builder, args[2], signature.args[2], signature.args[0].item)
+    builder.store(item, _item(context, builder, signature, args))
+    return context.get_dummy_value()
+
+
+@lower_builtin(len, Table)
+def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], 1)
+
+
+@cache
+def teach(layout: Layout) -> None:
+    """Make the methods of this layout's class, and of all that it holds, callable from compiled code."""
+    for value in dependencies(layout.cls).values():
+        if isinstance(value, FunctionType):
+            _teach_function(value)
+    for kind in layout.fields.values():
+        inner = kind.item if isinstance(kind, Sequence) else kind
+        if isinstance(inner, Layout):
+            teach(inner)
+
+
+@cache
+def _teach_function(function: FunctionType) -> None:
+    overload(function, jit_options=INLINE, strict=False)(lambda *args, **kwargs: function)

@@ -1,0 +1,1 @@
+"""Worlds without a robot: the benchmarks of the literature."""
