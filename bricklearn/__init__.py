@@ -1,0 +1,1 @@
+"""The laptop's side: command line, settings, experiments, reports and the web view."""

@@ -1,0 +1,3 @@
+from bricklearn.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import signal
+import sys
+
+import typer
+
+from bricklearn.cli import learning
+from learner.errors import BricklearnError
+
+app = typer.Typer(
+    help="A LEGO Mindstorms EV3 learns by trial and error, within one lesson.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (learning,):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    # Being told to end is the same as Ctrl-C: the motors stop and the run is kept.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        app()
+    except BricklearnError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)

@@ -1,0 +1,5 @@
+"""demo and train."""
+
+import typer
+
+app = typer.Typer()

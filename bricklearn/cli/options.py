@@ -1,0 +1,27 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from learner.rng import MAX_SEED
+
+MAX_ACTIONS = 10**12
+TASK_HELP = "A name with options (forage, line, wander, cliff, pursuit:size=9), a .py file, or gym:ID."
+
+Task = Annotated[str, Argument(metavar="TASK", help=TASK_HELP)]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
+Learner = Annotated[
+    str | None, Option(help="A name with options: ps, rpm, q:alpha=0.1. Default: the task's.")
+]
+Actions = Annotated[int | None, Option(min=1, max=MAX_ACTIONS, help="Actions to learn for. Default: 1000.")]
+Seed = Annotated[int | None, Option(min=0, max=MAX_SEED, help="Fixes every random choice. Default: 0.")]
+Config = Annotated[Path | None, Option(metavar="FILE", help="Settings. Default: ./bricklearn.toml, if any.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. Default: a new folder in ./runs.")]
+Wiring = Annotated[str | None, Option(help="How the simulated body is built: left=A+,right=C-,hand=B+.")]
+Commands = Annotated[str | None, Option(help="Declare the wiring, in that form, rather than learn it.")]
+Start = Annotated[Path | None, Option("--from", metavar="RUN", help="Start from the rules of this run.")]
+Resume = Annotated[bool, Option("--resume", help="Continue the run in --out, or else the latest in ./runs.")]
+Json = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Ask no questions.")]

@@ -1,0 +1,159 @@
+"""Plans: what a run is asked to do, checked in full before anything moves."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bricklearn.tasks import Plan, Task, default_learner, has_robot, resolve_task
+from learner import catalogue, policy
+from learner.errors import BadInput
+from robot.run import LOG, PLAN, POLICY, load_plan, save_plan
+
+DEFAULT_ACTIONS = 1000
+RUNS = Path("runs")
+LOCK = ".lock"
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that `train` and `deploy` share. None is "not given", which matters when resuming."""
+
+    task: str | None = None
+    learner: str | None = None
+    actions: int | None = None
+    seed: int | None = None
+    config: Path | None = None
+    wiring: str | None = None
+    commands: str | None = None
+    start: Path | None = None
+
+
+def make_plan(request: Request, backend: str = "sim") -> Plan:
+    task = resolve_task(request.task or "forage")
+    start = _starting_policy(request.start, task) if request.start else None
+    learner = catalogue.resolve(request.learner or (start["learner"] if start else default_learner(task)))
+    if start and learner["name"] != start["learner"]["name"]:
+        raise BadInput(
+            f"{request.start} was learned by {start['learner']['name']!r}, not {learner['name']!r}. "
+            "Leave out --learner."
+        )
+    return {
+        "task": task,
+        "learner": learner,
+        "seed": request.seed or 0,
+        "actions": request.actions or DEFAULT_ACTIONS,
+        "backend": backend,
+        "start": start,
+        **_robot_part(request, task, backend),
+    }
+
+
+def _robot_part(request: Request, task: Task, backend: str) -> dict[str, Any]:
+    from bricklearn.settings import load_settings
+    from robot.commands import parse_wiring
+
+    settings = load_settings(request.config, task["name"], request.wiring)
+    if not has_robot(task):
+        if backend != "sim" or request.wiring or request.commands:
+            raise BadInput(f"{task['name']} has no robot in it: leave out the options that are about one.")
+        return {}
+    declared = parse_wiring(request.commands, "--commands") if request.commands else None
+    return {"settings": settings, "declared": declared, "calibration": None}
+
+
+def _starting_policy(source: Path, task: Task) -> dict[str, Any]:
+    start = policy.load(str(source / POLICY if source.is_dir() else source))
+    if start["task"]["name"] != task["name"]:
+        raise BadInput(f"{source} holds a policy for {start['task']['name']!r}, not for {task['name']!r}.")
+    return start
+
+
+def new_run(plan: Plan, out: Path | None) -> Path:
+    """Make a folder that holds the plan: `out`, or the next free one in ./runs."""
+    if out and any((out / name).exists() for name in (PLAN, LOG, POLICY)):
+        raise BadInput(f"{out} already holds a run. Add --resume to continue it, or choose another --out.")
+    try:
+        folder = out or _claim_folder(plan["task"]["name"])
+        folder.mkdir(parents=True, exist_ok=True)
+        save_plan(str(folder), plan)
+    except OSError as error:
+        raise BadInput(f"Cannot write to {out or RUNS}: {error.strerror}.") from None
+    return folder
+
+
+def _claim_folder(task: str) -> Path:
+    stem = re.sub(r"[^\w-]+", "-", task)[:60]
+    for number in itertools.count(1):
+        try:
+            (folder := RUNS / f"{stem}-{number}").mkdir(parents=True)
+        except FileExistsError:
+            continue
+        return folder
+    raise AssertionError
+
+
+def latest_run(task: str | None = None) -> Path:
+    """The run in ./runs that was written to last."""
+    folders = sorted(
+        (path.parent for path in RUNS.glob(f"*/{PLAN}")),
+        key=lambda folder: max(path.stat().st_mtime_ns for path in folder.glob("*.json*")),
+        reverse=True,
+    )
+    for folder in folders:
+        if task is None or load_plan(str(folder))["task"]["name"] == resolve_task(task)["name"]:
+            return folder
+    raise BadInput(f"There is no {task + ' ' if task else ''}run in ./{RUNS}. Name its folder with --out.")
+
+
+def resumed_plan(request: Request, folder: Path) -> Plan:
+    """The plan of an earlier run. Only --actions, the total to reach, may differ from what it began with."""
+    plan = load_plan(str(folder))
+    asked = make_plan(request, plan["backend"]) if request.task else plan
+    given = {
+        "task": request.task and asked["task"],
+        "learner": request.learner and catalogue.resolve(request.learner),
+        "seed": request.seed,
+        "settings": (request.config or request.wiring) and asked.get("settings"),
+        "declared": request.commands and asked.get("declared"),
+        "start": request.start and asked["start"],
+    }
+    for field, value in given.items():
+        if value is not None and value != plan.get(field):
+            name = {"declared": "commands", "start": "policy to start from"}.get(field, field)
+            raise BadInput(f"{folder} began with another choice of {name}, and --resume cannot change that.")
+    if request.actions:
+        plan["actions"] = request.actions
+    return plan
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Hold a run's folder, so that no second process writes into it and a viewer can tell it is live."""
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(folder / LOCK, timeout=0.5).acquire()  # a viewer holds it for an instant
+    except Timeout:
+        raise BadInput(f"{folder} is being written by another bricklearn. Stop that one first.") from None
+    except OSError as error:
+        raise BadInput(f"Cannot write to {folder}: {error.strerror}.") from None
+    with held:
+        yield
+
+
+def is_live(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        if (folder / LOCK).exists():
+            with FileLock(folder / LOCK, timeout=0):
+                pass
+    except Timeout:
+        return True
+    except OSError:
+        pass
+    return False

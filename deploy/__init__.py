@@ -1,0 +1,1 @@
+"""Getting code onto a brick over SSH, and runs back from it."""

@@ -1,0 +1,134 @@
+"""Reading a run's log back, a line at a time, and relearning from it."""
+
+import json
+import math
+import os
+
+from learner import policy, storage
+from learner.catalogue import make_learner
+from learner.contracts import OUTCOMES, Learner
+from learner.errors import BadInput
+from robot.log import VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, BinaryIO
+
+MAX_LINE_BYTES = 10**6  # for a step; the header may carry a whole policy
+OUTCOME_CODES = {name: code for code, name in enumerate(OUTCOMES)}
+HEADER_FIELDS = (
+    ("task.name", str),
+    ("task.options", dict),
+    ("learner.name", str),
+    ("learner.options", dict),
+    ("seed", int),
+    ("actions", int),
+    ("backend", str),
+    ("world.percepts", int),
+    ("world.actions", int),
+    ("world.agents", int),
+    ("world.percept_names", list),
+    ("world.action_names", list),
+)
+
+
+class Log:
+    """A checked log: its `header`, and by iterating its steps. It skips blank lines and a torn last one."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        with self._open() as file:
+            self.header = storage.parse(self._first_line(file)[1], path, "log", VERSION)
+        for field, kind in HEADER_FIELDS:
+            value = self.header  # type: Any
+            for key in field.split("."):
+                value = value.get(key) if isinstance(value, dict) else None
+            least = 0 if field == "seed" else 1
+            if type(value) is not kind or (isinstance(value, int) and value < least):
+                raise BadInput('{}, line 1: the field "{}" is missing or wrong.'.format(path, field))
+        world = self.header["world"]
+        self.percepts, self.actions = world["percepts"] * world["agents"], world["actions"]
+
+    def _open(self) -> "BinaryIO":
+        try:
+            return open(self.path, "rb")
+        except OSError as error:
+            raise BadInput("Cannot read {}: {}.".format(self.path, error.strerror)) from None
+
+    def _first_line(self, file: "BinaryIO") -> "tuple[int, bytes]":
+        lines = enumerate(iter(lambda: file.readline(storage.MAX_DOCUMENT_BYTES), b""), 1)
+        return next(
+            ((number, line) for number, line in lines if line.strip(b"\xef\xbb\xbf \t\r\n")), (1, b"")
+        )
+
+    def __iter__(self) -> "Iterator[dict[str, Any]]":
+        with self._open() as file:
+            first, _ = self._first_line(file)
+            count = 0
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), first + 1):
+                if line.isspace():
+                    continue
+                try:
+                    step = self.parse_step(line, count + 1)
+                except (ValueError, RecursionError) as error:
+                    if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
+                        return
+                    raise BadInput("{}, line {}: {}.".format(self.path, number, error)) from None
+                count += 1
+                yield step
+
+    def parse_step(self, line: bytes, number: int) -> "dict[str, Any]":
+        """The step with this number, or a ValueError that says what is wrong with the line."""
+        try:
+            step = json.loads(line.decode())
+        except json.JSONDecodeError as error:
+            raise ValueError("not JSON ({} at column {})".format(error.msg, error.colno)) from None
+        if type(step) is not dict:
+            raise ValueError("expected a step in braces")
+        if step.get("step") != number:
+            raise ValueError('the field "step" should be {}, so a line is missing or doubled'.format(number))
+        ranges = ("percept", self.percepts), ("action", self.actions), ("after", self.percepts)
+        for field, count in (*ranges, ("episode", number + 1)):
+            value = step.get(field)
+            if type(value) is not int or not 0 <= value < count:
+                raise ValueError('the field "{}" should be a whole number below {}'.format(field, count))
+        if type(step.get("reward")) not in (int, float) or not math.isfinite(step["reward"]):
+            raise ValueError('the field "reward" should be a number')
+        if step.get("outcome") not in OUTCOMES:
+            raise ValueError('the field "outcome" should be one of {}'.format(", ".join(OUTCOMES)))
+        return step
+
+
+def open_log(folder: str) -> Log:
+    return Log(os.path.join(folder, "log.jsonl"))
+
+
+def starting_learner(header: "dict[str, Any]") -> Learner:
+    """The learner as it was before a run's first step."""
+    world = header["world"]
+    learner = make_learner(
+        header["learner"], world["percepts"], world["actions"], header["seed"], world["agents"]
+    )
+    if header.get("start"):
+        policy.restore(learner, header["start"], "The policy to start from")
+    return learner
+
+
+class Relearner:
+    """Feeds logged steps to a learner, in order."""
+
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
+        self.episode = 0
+
+    def feed(self, step: "dict[str, Any]") -> None:
+        self.enter(step)
+        outcome = OUTCOME_CODES[step["outcome"]]
+        self.learner.learn(step["percept"], step["action"], float(step["reward"]), step["after"], outcome)
+
+    def enter(self, step: "dict[str, Any]") -> None:
+        """Bring the learner to the moment at which it chose this step's action."""
+        if step["episode"] != self.episode:
+            self.episode = step["episode"]
+            self.learner.begin()

@@ -1,0 +1,21 @@
+"""Whoever is with the robot: at the laptop, at the brick's buttons, or nobody."""
+
+
+class Person:
+    """This base is nobody, as under `--yes`: requests count as done, and no opinion is ever given."""
+
+    present = False
+
+    def tell(self, message: str) -> None:
+        """Show a line of news."""
+
+    def request(self, chore: str) -> None:
+        """Ask for something to be done, and return once it is."""
+        self.tell(chore)
+
+    def ask(self, question: str) -> bool:
+        """Ask for a yes or a no. Only call it when somebody is `present`."""
+        raise NotImplementedError
+
+    def progress(self, steps: int, total: int, successes: int) -> None:
+        """Called up to a few times a second while the task is learned."""

@@ -1,0 +1,14 @@
+"""The hooks through which a run is looked after, between the learner's steps."""
+
+from robot.seam import DeviceLost
+
+
+class Supervisor:
+    """This base does nothing, which suits worlds without a robot."""
+
+    def check(self) -> None:
+        """Called between steps. It may note events, pause for a person, or raise RunFailed."""
+
+    def recover(self, loss: DeviceLost) -> None:
+        """Return once the run can go on with a new episode, or raise."""
+        raise loss

@@ -1,0 +1,47 @@
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from bricklearn.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        (line,) = self.out.splitlines()
+        return json.loads(line)
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """No test sees the user's files, or leaves any."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BRICKLEARN_HOME", str(tmp_path / "bricklearn-home"))
+    monkeypatch.setenv("COLUMNS", "160")
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command line in this process: `cli("train", "forage", "--json").json`."""
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["bricklearn", *map(str, args)])
+        monkeypatch.setattr("signal.signal", lambda *_: None)
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return Finished(ending.value.code or 0, *capsys.readouterr())
+
+    return run
