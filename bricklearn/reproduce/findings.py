@@ -1,0 +1,107 @@
+"""What an experiment finds: figures, each with a verdict computed from it, and plots and tables to show."""
+
+import math
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+REPRODUCES, DIFFERS = "reproduces", "does not reproduce"
+MET, MISSED = "target met", "target missed"
+UNJUDGED = "for comparison"
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values that pass, both ends included."""
+
+    low: float
+    high: float
+    words: str
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+def between(low: float, high: float) -> Range:
+    return Range(low, high, f"{number(low)} to {number(high)}")
+
+
+def exactly(value: float) -> Range:
+    return Range(value, value, f"exactly {number(value)}")
+
+
+def at_most(high: float) -> Range:
+    return Range(-math.inf, high, f"at most {number(high)}")
+
+
+def at_least(low: float) -> Range:
+    return Range(low, math.inf, f"at least {number(low)}")
+
+
+def under(high: float) -> Range:
+    return Range(-math.inf, math.nextafter(high, -math.inf), f"under {number(high)}")
+
+
+def over(low: float) -> Range:
+    return Range(math.nextafter(low, math.inf), math.inf, f"over {number(low)}")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One measured quantity. With neither a claim nor a target, it is there for comparison."""
+
+    name: str  # such as pursuit/ps/7
+    about: str  # what was measured, with its unit
+    values: Sequence[float]  # one for each seed (true or false, for a share), or a single exact one
+    paper: float | str | None = None  # the paper's number, or what it says in a word or two
+    claim: Range | None = None  # where ours must lie for the paper to be borne out
+    target: Range | None = None  # where ours must lie to reach a goal of our own
+    average: Callable[[Sequence[float]], float] = statistics.fmean
+
+    @property
+    def ours(self) -> float:
+        return float(self.average(self.values))
+
+    @property
+    def spread(self) -> float | None:
+        """The standard deviation over seeds."""
+        return statistics.stdev(map(float, self.values)) if len(self.values) > 1 else None
+
+    @property
+    def passes(self) -> str:
+        test = self.claim or self.target
+        return test.words if test else ""
+
+    @property
+    def verdict(self) -> str:
+        if self.claim:
+            return REPRODUCES if self.ours in self.claim else DIFFERS
+        if self.target:
+            return MET if self.ours in self.target else MISSED
+        return UNJUDGED
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str  # the stem of its file
+    caption: str
+    draw: Callable[[Any], None]  # on an empty Matplotlib figure
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Findings:
+    figures: Sequence[Figure]
+    plots: Sequence[Plot] = ()
+    tables: Sequence[Table] = ()

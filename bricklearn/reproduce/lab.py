@@ -1,0 +1,115 @@
+"""The equipment that experiments share: seeds on all cores, and learners that can be examined."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bricklearn.parallel import across_cores, checkpoint
+from bricklearn.tasks import make_world, resolve_task
+from learner.catalogue import make_learner
+from learner.contracts import NO_ACTION, Learner, World
+from learner.loop import Trial, Watcher
+from learner.rng import MAX_SEED, VARIATION, Random
+from sim.compiler import Twin
+
+Result = TypeVar("Result")
+
+STRIDE = 250_000  # steps in one compiled call, so that Ctrl-C is heard
+ENDLESS = 10**15
+
+
+@dataclass(frozen=True)
+class Lab:
+    seed: int = 0
+    jobs: int | None = None
+
+    def each_seed(self, measure: Callable[[int], Result], seeds: int) -> list[Result]:
+        """What `measure(seed)` gives for that many seeds in a row, whatever the number of jobs."""
+        chosen = [(self.seed + offset) & MAX_SEED for offset in range(seeds)]
+        return across_cores(measure, chosen, self.jobs)
+
+
+class Freezable(Learner):
+    """A learner that can stop learning, and then act as it did or take its strongest action.
+
+    These are switches rather than classes, so that training and examining share one compilation.
+    """
+
+    def __init__(self, inner: Learner, rng: Random, frozen: bool = False, greedy: bool = False) -> None:
+        super().__init__(inner.percepts, inner.actions)
+        self.inner = inner
+        self.rng = rng
+        self.frozen = frozen
+        self.greedy = greedy
+
+    def begin(self) -> None:
+        if not self.frozen:
+            self.inner.begin()
+
+    def act(self, percept: int) -> int:
+        if not self.greedy:
+            return self.inner.act(percept)
+        best = self.inner.best(percept)
+        return self.rng.below(self.actions) if best == NO_ACTION else best
+
+    def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
+        if not self.frozen:
+            self.inner.learn(percept, action, reward, after, outcome)
+
+    def is_stuck(self) -> bool:
+        return not self.frozen and self.inner.is_stuck()
+
+
+@dataclass(frozen=True)
+class Score:
+    steps: int
+    episodes: int
+    successes: int
+
+    @property
+    def steps_per_episode(self) -> float:
+        """An episode that was cut off counts with the steps it had taken."""
+        return self.steps / max(self.episodes, 1)
+
+    @property
+    def unfinished(self) -> float:
+        """The share of episodes that missed the goal."""
+        return 1 - self.successes / max(self.episodes, 1)
+
+
+def advance(trial: Trial, episodes: int = ENDLESS, steps: int = ENDLESS) -> Score:
+    """Run compiled until that many more episodes have ended or steps are spent, and score that stretch."""
+    twin, start = Twin(trial), Score(trial.steps, trial.episodes, trial.successes)
+    last_episode, last_step = start.episodes + episodes, start.steps + steps
+    while trial.episodes < last_episode and trial.steps < last_step:
+        checkpoint()
+        twin.run_episodes(last_episode - trial.episodes, min(last_step - trial.steps, STRIDE))
+    return Score(
+        trial.steps - start.steps, trial.episodes - start.episodes, trial.successes - start.successes
+    )
+
+
+class Pupil:
+    """A learner in a world, both named as on the command line: `Pupil("pursuit:size=9", "q", seed)`."""
+
+    def __init__(self, task: str, learner: str, seed: int, watcher: Watcher | None = None) -> None:
+        self.task = resolve_task(task)
+        self.world = make_world(self.task, seed)
+        self.learner = make_learner(learner, self.world.percepts, self.world.actions, seed, self.world.agents)
+        self.rng = Random(seed, VARIATION)
+        self.trial = Trial(self.world, Freezable(self.learner, self.rng), watcher)
+
+    def train(self, episodes: int = ENDLESS, steps: int = ENDLESS) -> Score:
+        return advance(self.trial, episodes, steps)
+
+    def examine(
+        self, episodes: int, greedy: bool = False, limit: int = 0, world: World | None = None
+    ) -> Score:
+        """Score it with learning off, in a fresh copy of its world, so that training can go on afterwards.
+
+        `limit` replaces the world's own step limit. A learner that keeps a history of its steps cannot keep
+        it while frozen: score that one by a further stretch of training.
+        """
+        world = world or make_world(self.task, self.rng.bits())
+        world.limit = limit or world.limit
+        return advance(Trial(world, Freezable(self.learner, self.rng, True, greedy)), episodes)
