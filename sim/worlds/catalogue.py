@@ -6,7 +6,9 @@ Each module offers OPTIONS, LEARNER (the one that suits it) and `build(rng, **op
 from importlib import import_module
 from types import ModuleType
 
-WORLDS: dict[str, str] = {}
+WORLDS: dict[str, str] = {
+    "acrobot": "sim.worlds.acrobot",
+}
 
 
 def world_module(name: str) -> ModuleType:
