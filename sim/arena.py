@@ -1,0 +1,104 @@
+"""The walled table and what stands on it. Lengths are centimetres from its bottom left corner."""
+
+import math
+from typing import Any
+
+FAR = 1e6
+LAMP_RADIUS = 3.5
+
+
+class Solid:
+    """A post, if it has a radius, or else a box whose sides run along the walls."""
+
+    def __init__(
+        self, x: float, y: float, radius: float, width: float = 0.0, height: float = 0.0, shades: bool = False
+    ) -> None:
+        self.x = x
+        self.y = y
+        self.radius = radius
+        self.half_width = width / 2
+        self.half_height = height / 2
+        self.shades = shades
+
+    def offset(self, x: float, y: float) -> tuple[float, float]:
+        """To a point, from the nearest part of a box or from the centre of a post."""
+        dx, dy = x - self.x, y - self.y
+        if self.radius > 0.0:
+            return dx, dy
+        wide, high = self.half_width, self.half_height
+        return dx - min(max(dx, -wide), wide), dy - min(max(dy, -high), high)
+
+    def gap(self, x: float, y: float) -> float:
+        dx, dy = self.offset(x, y)
+        return math.sqrt(dx * dx + dy * dy) - self.radius
+
+    def ray(self, x: float, y: float, cos: float, sin: float) -> float:
+        """How far a ray from a point outside goes before it hits; FAR if it misses."""
+        dx, dy = self.x - x, self.y - y
+        if self.radius > 0.0:
+            ahead, left = dx * cos + dy * sin, dy * cos - dx * sin
+            if ahead <= 0.0 or abs(left) >= self.radius:
+                return FAR
+            return ahead - math.sqrt(self.radius * self.radius - left * left)
+        enter_x, leave_x = _crossing(dx, self.half_width, cos)
+        enter_y, leave_y = _crossing(dy, self.half_height, sin)
+        enter = max(enter_x, enter_y)
+        return enter if 0.0 <= enter <= min(leave_x, leave_y) else FAR
+
+    def describe(self) -> dict[str, Any]:
+        box = {"width": 2 * self.half_width, "height": 2 * self.half_height}
+        return {"x": self.x, "y": self.y, "shades": self.shades} | (
+            {"radius": self.radius} if self.radius else box
+        )
+
+
+def _crossing(middle: float, half: float, pace: float) -> tuple[float, float]:
+    """Where a ray from 0 enters and leaves a band."""
+    if abs(pace) < 1 / FAR:
+        return (-FAR, FAR) if abs(middle) < half else (FAR, -FAR)
+    return middle / pace - half / abs(pace), middle / pace + half / abs(pace)
+
+
+class Arena:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.width: float = settings["width_cm"]
+        self.height: float = settings["height_cm"]
+        self.lamp = Solid(-FAR, -FAR, LAMP_RADIUS)
+        self.solids = (self.lamp, *map(_obstacle, settings["obstacles"]))
+
+    def gap(self, x: float, y: float) -> float:
+        """From a point to the nearest wall or solid."""
+        gap = min(x, y, self.width - x, self.height - y)
+        for index in range(len(self.solids)):
+            gap = min(gap, self.solids[index].gap(x, y))
+        return gap
+
+    def ray(self, x: float, y: float, cos: float, sin: float) -> float:
+        """How far a ray goes before it hits a wall or a solid."""
+        _, across = _crossing(self.width / 2 - x, self.width / 2, cos)
+        _, up = _crossing(self.height / 2 - y, self.height / 2, sin)
+        length = min(across, up)
+        for index in range(len(self.solids)):
+            length = min(length, self.solids[index].ray(x, y, cos, sin))
+        return length
+
+    def is_shaded(self, x: float, y: float) -> bool:
+        """Whether something tall stands between a point and the lamp."""
+        for index in range(1, len(self.solids)):
+            solid = self.solids[index]
+            if solid.shades:
+                dx, dy = self.lamp.x - x, self.lamp.y - y
+                distance = math.sqrt(dx * dx + dy * dy)
+                if solid.ray(x, y, dx / distance, dy / distance) < distance:
+                    return True
+        return False
+
+    def describe(self) -> dict[str, Any]:
+        obstacles = [solid.describe() for solid in self.solids[1:]]
+        return {"width": self.width, "height": self.height, "obstacles": obstacles}
+
+
+def _obstacle(settings: dict[str, Any]) -> Solid:
+    x, y = settings["at_cm"]
+    width, height = settings["size_cm"] or (0.0, 0.0)
+    return Solid(x, y, settings["radius_cm"] or 0.0, width, height, settings["shades"])

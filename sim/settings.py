@@ -1,0 +1,137 @@
+"""The [sim] table of a settings file. The defaults are the `realistic` preset."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+MAX_SIDE_CM = 2000
+MAX_OBSTACLES = 200
+MAX_TRACK_POINTS = 2000
+
+Role = Literal["left", "right", "hand"]
+Point = Annotated[list[Annotated[float, Field(ge=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
+Size = Annotated[list[Annotated[float, Field(gt=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
+
+OVAL = [[35, 20], [65, 20], [76, 24], [80, 35], [80, 65], [76, 76], [65, 80], [35, 80], [24, 76], [20, 65]]
+OVAL += [[20, 35], [24, 24]]
+
+PRESETS: dict[str, dict[str, dict[str, float]]] = {
+    "realistic": {},
+    "ideal": {
+        "body": {"slip": 0, "imbalance": 0},
+        "sensors": {"light_noise": 0, "distance_noise_cm": 0},
+        "lamp": {"brightness": 95, "reach_cm": 100_000},
+    },
+}
+
+
+def setting(default: Any, meaning: str, low: float | None = None, high: float | None = None) -> Any:
+    return Field(default, description=meaning, ge=low, le=high)
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, validate_default=True, strict=True)
+
+
+class BodySettings(Table):
+    """The robot: a round chassis with two wheels, a bumper and a hand."""
+
+    wheel_diameter_cm: float = setting(5.6, "5.6 in the Education set, 4.32 in the Home set.", 1, 20)
+    wheelbase_cm: float = setting(11.4, "From the middle of one wheel to the middle of the other.", 4, 50)
+    radius_cm: float = setting(9, "From the middle of the axle to the bumper.", 3, 30)
+    bumper_half_angle_deg: float = setting(50, "How far the bumper wraps round each side.", 5, 90)
+    hand_travel_deg: float = setting(90, "How far the hand's motor turns between its end stops.", 10, 3600)
+    slip: float = setting(
+        0.08, "How much each motion varies, as a share of it (standard deviation).", 0, 0.25
+    )
+    imbalance: float = setting(
+        0.02, "How much faster the right motor is than the left, as a share.", -0.5, 0.5
+    )
+    pause_ms: float = setting(50, "Robot time spent braking and reading after each pulse.", 0, 5000)
+    battery_volts: float = setting(8, "The battery at the start.", 0, 10)
+    battery_drain_volts_per_hour: float = setting(0, "How fast it runs down.", 0, 1000)
+    missing: list[Role] = setting([], 'Motors left out, of "left", "right" and "hand".')
+    blocked: list[Role] = setting([], "Motors that cannot turn.")
+
+
+class SensorSettings(Table):
+    """The sensors. A task uses only those that it asks for."""
+
+    half_view_deg: float = setting(20, "How far to each side the light sensor sees.", 1, 80)
+    light_noise: float = setting(1, "Noise on a light reading, in counts (standard deviation).", 0, 50)
+    distance_noise_cm: float = setting(1, "Noise on an ultrasonic reading (standard deviation).", 0, 50)
+    floor_sensor_ahead_cm: float = setting(7, "How far ahead of the axle a downward sensor sits.", 0, 30)
+
+
+class LampSettings(Table):
+    """The food. An infrared beacon stands in the same place."""
+
+    on: bool = setting(True, "Whether it shines.")
+    brightness: float = setting(55, "Counts that it adds to the room's light, against the bumper.", 0, 100)
+    reach_cm: float = setting(80, "The distance at which its light has faded to nothing.", 35, 100_000)
+    start_distance_cm: float = setting(
+        30, "The robot starts facing it, this far from centre to centre.", 7, 500
+    )
+    at_cm: Point | None = Field(
+        None, description="Where it stands. Default: by the seed.", examples=[[50, 50]]
+    )
+
+
+class ObstacleSettings(Table):
+    """An obstacle: a post with a radius, or a box with a size. Repeat the table for each one."""
+
+    at_cm: Point = Field(description="Its centre.", examples=[[25, 70]])
+    radius_cm: float | None = Field(None, description="For a post.", gt=0, le=MAX_SIDE_CM, examples=[4])
+    size_cm: Size | None = Field(None, description="For a box: its width and height.", examples=[[20, 8]])
+    shades: bool = setting(False, "Whether it is tall enough to hide the lamp.")
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        if (self.radius_cm is None) == (self.size_cm is None):
+            raise ValueError("give either radius_cm or size_cm")
+        return self
+
+
+class ArenaSettings(Table):
+    """The walled table. A position is [x, y], from its bottom left corner."""
+
+    width_cm: float = setting(100, "Along x.", 40, MAX_SIDE_CM)
+    height_cm: float = setting(100, "Along y.", 40, MAX_SIDE_CM)
+    room_light: float = setting(5, "What the light sensor reads with no lamp in view.", 0, 100)
+    obstacles: list[ObstacleSettings] = Field([], max_length=MAX_OBSTACLES)
+
+
+class TrackSettings(Table):
+    """The line on the floor, for tasks that sense "reflect"."""
+
+    points_cm: list[Point] = Field(
+        OVAL,
+        description="Its corners in order. The robot starts between the first two.",
+        min_length=2,
+        max_length=MAX_TRACK_POINTS,
+    )
+    closed: bool = setting(True, "Whether the last corner joins the first.")
+    width_cm: float = setting(2.5, "The width of the line.", 0.5, 50)
+    line_light: float = setting(6, "Reflected light over the line.", 0, 100)
+    floor_light: float = setting(60, "Reflected light over the floor.", 0, 100)
+
+
+class SimSettings(Table):
+    """The simulator."""
+
+    preset: Literal["realistic", "ideal"] = setting(
+        "realistic",
+        'The defaults of all below: "realistic", or "ideal" with no slip, noise or limit of sight.',
+    )
+    body: BodySettings = BodySettings()
+    sensors: SensorSettings = SensorSettings()
+    lamp: LampSettings = LampSettings()
+    arena: ArenaSettings = ArenaSettings()
+    track: TrackSettings = TrackSettings()
+
+    @model_validator(mode="after")
+    def _apply_preset(self) -> Self:
+        for name, defaults in PRESETS[self.preset].items():
+            table = getattr(self, name)
+            setattr(self, name, type(table)(**defaults | table.model_dump(exclude_unset=True)))
+        return self

@@ -1,0 +1,56 @@
+"""Setting the robot and the lamp out, as a person would before a run. All but `__init__` compiles."""
+
+import math
+from typing import Any
+
+from sim.arena import FAR
+from sim.sensors import Sensors
+
+TRIES = 2000
+ELBOW_ROOM = 10.0  # centimetres kept clear around the robot, where the arena allows
+
+
+class Stage:
+    def __init__(self, sensors: Sensors, settings: dict[str, Any]) -> None:
+        lamp = settings["lamp"]
+        self.sensors = sensors
+        self.body = sensors.body
+        self.lamp_is_given = lamp["at_cm"] is not None
+        self.lamp_x, self.lamp_y = lamp["at_cm"] or (0.0, 0.0)
+        self.start_distance: float = lamp["start_distance_cm"]
+
+    def face_lamp(self) -> bool:
+        """Stand the lamp somewhere, and the robot facing it with a clear way. False if there is no room."""
+        body, arena, lamp, rng = self.body, self.body.arena, self.body.arena.lamp, self.body.rng
+        for attempt in range(TRIES):
+            ease = max(1.0 - 2.0 * attempt / TRIES, 0.0)
+            lamp.x = lamp.y = -FAR
+            lamp_x, lamp_y = self.lamp_x, self.lamp_y
+            if not self.lamp_is_given:
+                lamp_x, lamp_y = rng.uniform(0.0, arena.width), rng.uniform(0.0, arena.height)
+                if arena.gap(lamp_x, lamp_y) < lamp.radius + 2 * body.radius * ease:
+                    continue
+            heading = rng.uniform(-math.pi, math.pi)
+            cos, sin = math.cos(heading), math.sin(heading)
+            x, y = lamp_x - self.start_distance * cos, lamp_y - self.start_distance * sin
+            if arena.gap(x, y) >= body.radius + ELBOW_ROOM * ease and self._is_clear(x, y, cos, sin):
+                lamp.x, lamp.y = lamp_x, lamp_y
+                body.place(x, y, heading)
+                return True
+        return False
+
+    def _is_clear(self, x: float, y: float, cos: float, sin: float) -> bool:
+        body = self.body
+        way = self.start_distance - body.radius - body.arena.lamp.radius
+        for part in range(1, 5):
+            if body.arena.gap(x + cos * way * part / 4, y + sin * way * part / 4) < body.radius:
+                return False
+        return True
+
+    def start_on_track(self) -> None:
+        """Take the lamp away, and stand the robot halfway along the line's first stretch, facing along it."""
+        body, track, ahead = self.body, self.sensors.track, self.sensors.floor_ahead
+        body.arena.lamp.x = body.arena.lamp.y = -FAR
+        heading = math.atan2(track.ys[1] - track.ys[0], track.xs[1] - track.xs[0])
+        x, y = (track.xs[0] + track.xs[1]) / 2, (track.ys[0] + track.ys[1]) / 2
+        body.place(x - ahead * math.cos(heading), y - ahead * math.sin(heading), heading)

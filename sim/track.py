@@ -1,0 +1,42 @@
+"""A line on the floor, and what a downward light sensor makes of it."""
+
+import math
+from array import array
+from typing import Any
+
+SPOT = 2.0  # centimetres across the patch of floor that the sensor averages
+
+
+class Track:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        corners = settings["points_cm"]
+        if settings["closed"]:
+            corners = [*corners, corners[0]]
+        xs, ys = zip(*corners, strict=True)
+        self.xs = array("d", xs)
+        self.ys = array("d", ys)
+        self.width: float = settings["width_cm"]
+        self.line: float = settings["line_light"]
+        self.floor: float = settings["floor_light"]
+
+    def locate(self, x: float, y: float) -> tuple[float, float]:
+        """How far a point is from the middle of the line, and how far along the line that is."""
+        nearest, where, passed = math.inf, 0.0, 0.0
+        for index in range(len(self.xs) - 1):
+            dx, dy = self.xs[index + 1] - self.xs[index], self.ys[index + 1] - self.ys[index]
+            px, py = x - self.xs[index], y - self.ys[index]
+            length = math.sqrt(dx * dx + dy * dy)
+            along = min(max((px * dx + py * dy) / length, 0.0), length)
+            px, py = px - dx * along / length, py - dy * along / length
+            if px * px + py * py < nearest:
+                nearest, where = px * px + py * py, passed + along
+            passed += length
+        return math.sqrt(nearest), where
+
+    def reflection(self, x: float, y: float) -> float:
+        off, _ = self.locate(x, y)
+        covered = min(off + SPOT / 2, self.width / 2) - max(off - SPOT / 2, -self.width / 2)
+        return self.floor + (self.line - self.floor) * max(covered, 0.0) / SPOT
+
+    def describe(self) -> dict[str, Any]:
+        return {"points": [[x, y] for x, y in zip(self.xs, self.ys, strict=True)], "width": self.width}
