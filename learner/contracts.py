@@ -43,6 +43,7 @@ class World:
     percepts = 0
     actions = 0
     agents = 1
+    compiles = True  # False for a world that only runs as plain Python
     limit = 0  # steps after which the loop cuts an episode off; 0 for never
     percept_names = ()  # type: tuple[str, ...]
     action_names = ()  # type: tuple[str, ...]

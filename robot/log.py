@@ -57,14 +57,12 @@ class Journal:
 def is_whole(line: bytes) -> bool:
     try:
         return line.rstrip().endswith(b"}") and bool(json.loads(line.decode("utf-8-sig")))
-    except ValueError:
+    except (ValueError, RecursionError):
         return False
 
 
 class StepLog(Watcher):
     """Numbers the steps and episodes, and writes a line for each step."""
-
-    compiles = False
 
     def __init__(self, journal: Journal, world: World) -> None:
         self.journal = journal

@@ -8,7 +8,7 @@ from learner import policy, storage
 from learner.catalogue import make_learner
 from learner.contracts import OUTCOMES, Learner
 from learner.errors import BadInput
-from robot.log import VERSION
+from robot.log import VERSION, is_whole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,21 +62,33 @@ class Log:
             ((number, line) for number, line in lines if line.strip(b"\xef\xbb\xbf \t\r\n")), (1, b"")
         )
 
-    def __iter__(self) -> "Iterator[dict[str, Any]]":
+    def lines(self, offset: int = 0, steps: int = 0) -> "Iterator[tuple[int, bytes, int]]":
+        """Each step's line: its number, its text and the offset after it. It can start after `steps` steps."""
         with self._open() as file:
-            first, _ = self._first_line(file)
-            count = 0
+            if offset:
+                first, _ = steps + 1, file.seek(offset)
+            else:
+                first, offset = self._first_line(file)[0], file.tell()
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), first + 1):
-                if line.isspace():
-                    continue
-                try:
-                    step = self.parse_step(line, count + 1)
-                except (ValueError, RecursionError) as error:
-                    if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
-                        return
-                    raise BadInput("{}, line {}: {}.".format(self.path, number, error)) from None
-                count += 1
-                yield step
+                offset += len(line)
+                if len(line) == MAX_LINE_BYTES:
+                    raise BadInput(
+                        "{}, line {}: longer than {:,} bytes.".format(self.path, number, len(line))
+                    )
+                if not line.endswith(b"\n") and not is_whole(line):
+                    return
+                if not line.isspace():
+                    yield number, line, offset
+
+    def __iter__(self) -> "Iterator[dict[str, Any]]":
+        for count, (number, line, _) in enumerate(self.lines(), 1):
+            yield self.step_at(number, line, count)
+
+    def step_at(self, number: int, line: bytes, count: int) -> "dict[str, Any]":
+        try:
+            return self.parse_step(line, count)
+        except (ValueError, RecursionError, OverflowError) as error:
+            raise BadInput("{}, line {}: {}.".format(self.path, number, error)) from None
 
     def parse_step(self, line: bytes, number: int) -> "dict[str, Any]":
         """The step with this number, or a ValueError that says what is wrong with the line."""
@@ -123,12 +135,12 @@ class Relearner:
         self.episode = 0
 
     def feed(self, step: "dict[str, Any]") -> None:
-        self.enter(step)
+        self.enter(step["episode"])
         outcome = OUTCOME_CODES[step["outcome"]]
         self.learner.learn(step["percept"], step["action"], float(step["reward"]), step["after"], outcome)
 
-    def enter(self, step: "dict[str, Any]") -> None:
-        """Bring the learner to the moment at which it chose this step's action."""
-        if step["episode"] != self.episode:
-            self.episode = step["episode"]
+    def enter(self, episode: int) -> None:
+        """Bring the learner to the moment at which it chose a step of this episode."""
+        if episode != self.episode:
+            self.episode = episode
             self.learner.begin()

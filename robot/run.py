@@ -106,7 +106,7 @@ class Run:
                 trial.age = 0
                 if in_step:
                     world.reset()
-            relearner.enter(step)
+            relearner.enter(step["episode"])
             trial.learner.act(step["percept"])  # for the random numbers that it drew
             relearner.feed(step)
             in_step = in_step and world.step(step["action"])[0] == step["after"]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bricklearn.cli import learning
+from bricklearn.cli import learning, records
 from learner.errors import BricklearnError
 
 app = typer.Typer(
@@ -15,7 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (learning,):
+for module in (
+    learning,
+    records,
+):
     app.add_typer(module.app)
 
 

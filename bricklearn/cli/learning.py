@@ -1,5 +1,111 @@
 """demo and train."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from bricklearn.cli import options
+from learner.errors import BadInput
+
+if TYPE_CHECKING:
+    from bricklearn.plans import Request
+
 app = typer.Typer()
+
+INTERRUPTED = 130
+SERIAL = "serial:"
+QUICK_REPORT = 50_000  # steps that an interrupted run still takes the time to report on
+
+
+@app.command()
+def demo(
+    learner: options.Learner = None,
+    actions: options.Actions = None,
+    seed: options.Seed = None,
+    config: options.Config = None,
+    wiring: options.Wiring = None,
+    commands: options.Commands = None,
+    out: options.Out = None,
+    json: options.Json = False,
+    yes: options.Yes = False,
+) -> None:
+    """Watch a simulated robot learn its commands, then learn to find food."""
+    from bricklearn.plans import Request
+
+    _train(Request("forage", learner, actions, seed, config, wiring, commands), "sim", out, False, json, yes)
+
+
+@app.command()
+def train(
+    task: options.Task,
+    robot: Annotated[str, typer.Option(help="sim, or serial:PORT for a brick with stock firmware.")] = "sim",
+    learner: options.Learner = None,
+    actions: options.Actions = None,
+    seed: options.Seed = None,
+    config: options.Config = None,
+    wiring: options.Wiring = None,
+    commands: options.Commands = None,
+    start: options.Start = None,
+    resume: options.Resume = False,
+    out: options.Out = None,
+    json: options.Json = False,
+    yes: options.Yes = False,
+) -> None:
+    """Learn a task in one logged run."""
+    from bricklearn.plans import Request
+
+    request = Request(task, learner, actions, seed, config, wiring, commands, start)
+    _train(request, robot, out, resume, json, yes)
+
+
+def _train(request: "Request", robot: str, out: Path | None, resume: bool, json: bool, yes: bool) -> None:
+    from bricklearn import plans
+    from bricklearn.cli import terminal
+    from bricklearn.cli.results import show_run
+    from bricklearn.report import write_report
+    from bricklearn.summary import summarise
+    from bricklearn.training import SimulatedRun, conduct
+    from robot.run import LOG, Run, save_plan
+
+    backend, port = _backend(robot)
+    if resume:
+        folder = out or plans.latest_run(request.task)
+        plan = plans.resumed_plan(request, folder)
+        if plan["backend"] != backend:
+            raise BadInput(f"{folder} ran on the {plan['backend']} backend, and can only resume there.")
+    else:
+        plan = plans.make_plan(request, backend)
+        folder = plans.new_run(plan, out)
+
+    stopped = False
+    with plans.writing(folder), terminal.TerminalPerson(yes) as person:
+        if resume:
+            save_plan(str(folder), plan)
+        run = Run(str(folder), person) if port else SimulatedRun(folder, person)
+        try:
+            if port:
+                from robot.serial_robot import SerialRobot
+
+                conduct(run, SerialRobot(port))
+            else:
+                conduct(run)
+        except KeyboardInterrupt:
+            stopped = True
+
+    in_step = run.trial and run.trial.steps == run.events.step
+    summary = summarise(folder, run.trial if in_step else None)
+    if (folder / LOG).exists() and not (stopped and summary["actions"] > QUICK_REPORT):
+        write_report([folder])
+    terminal.print_json(summary) if json else show_run(summary)
+    if stopped:
+        terminal.note(f"Stopped. To go on, run train again with --resume --out {folder}")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _backend(robot: str) -> tuple[str, str]:
+    if robot.lower() == "sim":
+        return "sim", ""
+    if robot.lower().startswith(SERIAL) and robot[len(SERIAL) :]:
+        return "serial", robot[len(SERIAL) :]
+    raise BadInput(f"--robot must be sim or serial:PORT, not {robot!r}. For a brick with ev3dev, use deploy.")

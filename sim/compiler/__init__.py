@@ -1,5 +1,6 @@
 """Runs our plain classes as machine code, through Numba, with no second implementation."""
 
-from sim.compiler.twin import Twin, compilable
+from sim.compiler.notice import announcing
+from sim.compiler.twin import Twin
 
-__all__ = ["Twin", "compilable"]
+__all__ = ["Twin", "announcing"]

@@ -54,8 +54,8 @@ def layout_of(cls: type, kinds: tuple[tuple[str, Any], ...], fixed: tuple[tuple[
     digest = hashlib.sha256(repr((described, constants, code_digest(cls))).encode()).hexdigest()
     scalars = tuple((name, slots[name]) for name, kind in kinds if isinstance(kind, str))
     name = f"{cls.__name__}_{digest[:20]}"
-    LAYOUTS[name] = Layout(cls, name, fields, slots, constants, struct.Struct("".join(codes)), scalars)
-    return LAYOUTS[name]
+    layout = Layout(cls, name, fields, slots, constants, struct.Struct("".join(codes)), scalars)
+    return LAYOUTS.setdefault(name, layout)  # threads that race here get the same one
 
 
 def _kind_name(kind: "str | Sequence | Layout") -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.core.utils import pysignature
@@ -111,12 +112,25 @@ def _slot(context: Any, builder: Any, instance: Instance, pointer: Any, name: st
     return kind, builder.bitcast(word, context.get_data_type(kind).as_pointer())
 
 
+def _apart(builder: Any, access: Any, region: str) -> Any:
+    """Tell LLVM that this load or store overlaps none of another region, so attributes can stay in registers."""
+    node = builder.module.add_metadata
+    kind = node([region, node(["bricklearn"]), WORD(0)])
+    access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
+    return access
+
+
 @lower_getattr_generic(Instance)
 def _get_attribute(context: Any, builder: Any, instance: Instance, pointer: Any, name: str) -> Any:
     if name in instance.layout.constants:
         value = instance.layout.constants[name]
         return context.get_constant(context.typing_context.resolve_value_type(value), value)
-    return context.unpack_value(builder, *_slot(context, builder, instance, pointer, name))
+    kind, slot = _slot(context, builder, instance, pointer, name)
+    region = f"{instance}.{name}"
+    if isinstance(kind, Table):  # part by part, since LLVM drops the region when it splits a load itself
+        parts = [builder.load(cgutils.gep_inbounds(builder, slot, 0, part)) for part in range(2)]
+        return cgutils.make_anonymous_struct(builder, [_apart(builder, part, region) for part in parts])
+    return context.data_model_manager[kind].from_data(builder, _apart(builder, builder.load(slot), region))
 
 
 @lower_setattr_generic(Instance)
@@ -125,7 +139,9 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
     if not isinstance(instance.layout.fields.get(name), str):
         raise TypeError(f"{instance.layout.cls.__name__}.{name}: compiled code can only assign to numbers")
     kind, slot = _slot(context, builder, instance, args[0], name)
-    context.pack_value(builder, kind, context.cast(builder, args[1], signature.args[1], kind), slot)
+    value = context.cast(builder, args[1], signature.args[1], kind)
+    stored = builder.store(context.data_model_manager[kind].as_data(builder, value), slot)
+    _apart(builder, stored, f"{instance}.{name}")
 
 
 def _widened(table: Table) -> Any:
@@ -155,14 +171,14 @@ def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(operator.getitem, Table, types.Integer)
 def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    item = builder.load(_item(context, builder, signature, args))
+    item = _apart(builder, builder.load(_item(context, builder, signature, args)), str(signature.args[0]))
     return context.cast(builder, item, signature.args[0].item, signature.return_type)
 
 
 @lower_builtin(operator.setitem, Table, types.Integer, types.Any)
 def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     item = context.cast(builder, args[2], signature.args[2], signature.args[0].item)
-    builder.store(item, _item(context, builder, signature, args))
+    _apart(builder, builder.store(item, _item(context, builder, signature, args)), str(signature.args[0]))
     return context.get_dummy_value()
 
 

@@ -9,16 +9,12 @@ from types import FunctionType
 from typing import Any
 
 from numba import njit
+from numba.core.compiler_lock import global_compiler_lock
 
 from sim.compiler.layout import SCALARS, Layout, Sequence, is_object, layout_of, methods
 from sim.compiler.lowering import Instance, teach
 
 READ_BACK = {"?": bool, "q": int, "d": float}
-
-
-def compilable(subject: object) -> bool:
-    """False for a world or learner that says it runs only as plain Python, such as a Gymnasium one."""
-    return getattr(subject, "compiles", True)
 
 
 class Twin:
@@ -37,7 +33,8 @@ class Twin:
     def __getattr__(self, method: str) -> Callable[..., Any]:
         if method.startswith("_"):
             raise AttributeError(method)
-        return partial(self._call, _entry(self._layout, method))
+        with global_compiler_lock:
+            return partial(self._call, _entry(self._layout, method))
 
     def _call(self, entry: Callable[..., Any], *args: Any) -> Any:
         for subject, layout, block, values in self._blocks.values():

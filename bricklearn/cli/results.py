@@ -1,0 +1,29 @@
+"""Showing what came of a run."""
+
+from pathlib import Path
+from typing import Any
+
+from bricklearn.cli.terminal import out, say, table
+
+
+def show_run(summary: dict[str, Any]) -> None:
+    if "commands" in summary:
+        rows = [(name.capitalize(), _ports(outputs)) for name, outputs in summary["commands"].items()]
+        out.print(table("Commands", ("command", "motor outputs"), rows))
+    if "rules" in summary:
+        say("Rules learned")
+        for percept, action in summary["rules"].items():
+            say(f"  {percept}: {action or 'no preference yet'}")
+        say("")
+    simulated = " (simulated)" if summary.get("backend") == "sim" else ""
+    say(
+        f"{summary['successes']:,} successes and a return of {summary['return']:,.6g} "
+        f"in {summary['actions']:,} actions{simulated}."
+    )
+    for label, name in (("Log", "log.jsonl"), ("Report", "report.html")):
+        if (path := Path(summary["run"], name)).exists():
+            say(f"{label + ':':7} {path}")
+
+
+def _ports(outputs: dict[str, int]) -> str:
+    return " ".join(port + ("+" if sign > 0 else "-") for port, sign in sorted(outputs.items()))

@@ -1,0 +1,67 @@
+"""Long logs, read quickly and in constant memory: a chunk of steps at a time, as NumPy columns."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from pydantic_core import from_json
+
+from robot.log_reader import OUTCOME_CODES, Log
+
+CHUNK = 4096
+Step = dict[str, Any]
+Chunk = dict[str, np.ndarray]
+
+
+def read_chunks(log: Log, offset: int = 0, steps: int = 0) -> Iterator[Chunk]:
+    """Every numeric column of the steps, checked. "outcome" holds the codes of `learner.contracts`.
+
+    The column "offset" gives the byte after each step's line. With the step's number, that is a place from
+    which to read on later.
+    """
+    return map(itemgetter(1), read_steps_and_chunks(log, offset, steps))
+
+
+def read_steps_and_chunks(log: Log, offset: int = 0, done: int = 0) -> Iterator[tuple[list[Step], Chunk]]:
+    lines = log.lines(offset, done)
+    while batch := list(islice(lines, CHUNK)):
+        numbers, texts, offsets = zip(*batch, strict=True)
+        try:
+            steps = from_json(b"[" + b",".join(texts) + b"]", cache_strings="keys")
+            chunk = _columns(steps)
+            sound = len(steps) == len(batch) and _is_sound(chunk, log, done)
+        except (ValueError, KeyError, TypeError, OverflowError):
+            sound = False
+        if not sound:  # only reading line by line can say what is wrong, and where
+            steps = list(map(log.step_at, numbers, texts, count(done + 1)))
+            chunk = _columns(steps)
+        done += len(batch)
+        yield steps, chunk | {"offset": np.array(offsets)}
+
+
+def _columns(steps: list[Step]) -> Chunk:
+    chunk = {"outcome": np.array([OUTCOME_CODES[step["outcome"]] for step in steps])}
+    for name in steps[0].keys() - chunk.keys():
+        try:
+            column = np.array(list(map(itemgetter(name), steps)))
+        except (KeyError, ValueError):
+            continue
+        if column.dtype.kind in "if" and column.ndim == 1:
+            chunk[name] = column
+    chunk["reward"] = np.array(list(map(itemgetter("reward"), steps)), dtype=float)
+    return {name: chunk[name] for name in steps[0] if name in chunk}
+
+
+def _is_sound(chunk: Chunk, log: Log, done: int) -> bool:
+    numbers = np.arange(done + 1, done + 1 + len(chunk["step"]))
+    limits = {"percept": log.percepts, "after": log.percepts, "action": log.actions, "episode": numbers + 1}
+    return (
+        np.array_equal(chunk["step"], numbers)
+        and bool(np.isfinite(chunk["reward"]).all())
+        and all(
+            chunk[name].dtype.kind == "i" and ((chunk[name] >= 0) & (chunk[name] < limit)).all()
+            for name, limit in limits.items()
+        )
+    )

@@ -1,0 +1,68 @@
+"""Running many jobs on all cores, so that Ctrl-C or one failure ends them all."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_worker = threading.local()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def checkpoint() -> None:
+    """Long jobs call this a few times a second. It ends a job whose result nobody wants any more."""
+    if hasattr(_worker, "abandoned") and _worker.abandoned.is_set():
+        raise CancelledError
+
+
+def across_cores(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
+) -> list[Result]:
+    return list(in_threads(function, items, jobs))
+
+
+def in_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
+) -> Iterator[Result]:
+    """Results in order. For compiled work, which releases the interpreter lock."""
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(jobs or cores(), initializer=_join, initargs=(abandoned,))
+    return _results(pool, abandoned, function, items)
+
+
+def in_processes(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
+) -> Iterator[Result]:
+    """Results in order. For plain Python work."""
+    context = multiprocessing.get_context("spawn")
+    abandoned = context.Event()
+    pool = ProcessPoolExecutor(jobs or cores(), context, _join_quietly, (abandoned,))
+    return _results(pool, abandoned, function, items)
+
+
+def _join(abandoned: Any) -> None:
+    _worker.abandoned = abandoned
+
+
+def _join_quietly(abandoned: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and reports it once
+    _join(abandoned)
+
+
+def _results(
+    pool: Executor, abandoned: Any, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    try:
+        yield from pool.map(function, items)
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
