@@ -8,7 +8,7 @@ from learner.errors import unknown
 from learner.rng import WORLD, Random
 from sim.worlds.catalogue import WORLDS, world_module
 
-Task = dict[str, Any]  # "name" and "options"; a task file adds its "source"
+Task = dict[str, Any]  # "name" and "options"; a task file adds its "source", a map its "attachments"
 Plan = dict[str, Any]  # docs/log-format.md lists its fields
 
 GYM = "gym:"
@@ -27,7 +27,11 @@ def resolve_task(text: str) -> Task:
         return resolve_task_file(text)
     name, given = options.parse(text)
     if name in WORLDS:
-        return {"name": name, "options": options.resolve(name, world_module(name).OPTIONS, given)}
+        module = world_module(name)
+        task: Task = {"name": name, "options": options.resolve(name, module.OPTIONS, given)}
+        if hasattr(module, "attachments"):
+            task["attachments"] = module.attachments(task["options"])
+        return task
     from robot.tasks import BUILT_IN
 
     if name not in BUILT_IN:
@@ -57,4 +61,5 @@ def make_world(task: Task, seed: int) -> World:
         from sim.gym_world import build_gym
 
         return build_gym(task, seed)
-    return world_module(task["name"]).build(Random(seed, WORLD), **task["options"])
+    arguments = task["options"] | task.get("attachments", {})
+    return world_module(task["name"]).build(Random(seed, WORLD), **arguments)

@@ -1,6 +1,8 @@
 """Worlds by name.
 
-Each module offers OPTIONS, LEARNER (the one that suits it) and `build(rng, **options)`.
+Each module offers OPTIONS, LEARNER (the one that suits it) and `build(rng, **options)`. A world that reads
+files also offers `attachments(options)`: further arguments of `build` that hold their content, so that a
+run never needs the files again.
 """
 
 from importlib import import_module
@@ -8,6 +10,11 @@ from types import ModuleType
 
 WORLDS: dict[str, str] = {
     "acrobot": "sim.worlds.acrobot",
+    "chain": "sim.worlds.chain",
+    "cliff": "sim.worlds.cliff",
+    "confusion": "sim.worlds.confusion",
+    "grid": "sim.worlds.grid",
+    "maze": "sim.worlds.maze",
 }
 
 

@@ -1,0 +1,38 @@
+"""Exact answers for worlds that expose their transitions."""
+
+from typing import NamedTuple
+
+from learner.contracts import NO_ACTION
+from learner.errors import BadInput
+from learner.planning import MAX_SWEEPS, Planner
+from sim.worlds.table import TableWorld
+
+COMPILE_FROM = 500  # states; below this, plain Python is done before the compiler has loaded
+
+
+class Solution(NamedTuple):
+    """Lists by state. A state in which nobody ever acts, such as a wall, has NO_ACTION and values of 0."""
+
+    values: list[float]
+    action_values: list[list[float]]
+    policy: list[int]
+
+
+def solve(world: TableWorld, gamma: float = 0.9, method: str = "value_iteration") -> Solution:
+    """The best that can be done with full sight of the state. `method` may be "policy_iteration"."""
+    if not 0 <= gamma <= 1:
+        raise BadInput(f"The discount must be from 0 to 1, not {gamma}.")
+    model, reachable = world.blueprint.model, set(world.blueprint.reachable)
+    planner = Planner(model, gamma)
+    runner: object = planner
+    if model.states >= COMPILE_FROM:
+        from sim.compiler import Twin
+
+        runner = Twin(planner)
+    if not getattr(runner, method)(MAX_SWEEPS):
+        raise BadInput(f"At a discount of {gamma:g} the values do not settle. Try a lower one.")
+    return Solution(
+        planner.values.tolist(),
+        [[planner.worth(state, action) for action in range(model.actions)] for state in range(model.states)],
+        [action if state in reachable else NO_ACTION for state, action in enumerate(planner.policy)],
+    )
