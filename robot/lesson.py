@@ -1,0 +1,54 @@
+"""A robot's whole run, the same on every backend: open, set up, learn, and always stop the motors."""
+
+from robot.log import Events
+from robot.person import Person
+from robot.seam import Robot
+from robot.tasks import load_task
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from robot.run import Run
+
+
+class Onlooker(Person):
+    """Hears the news, but cannot reach the robot: a world that repeats exactly is one that nobody touches."""
+
+    def __init__(self, person: Person) -> None:
+        self.person = person
+
+    def tell(self, message: str) -> None:
+        self.person.tell(message)
+
+    def request(self, chore: str) -> None:
+        pass
+
+
+def teach(robot: Robot, run: "Run") -> None:
+    """Carry out the run's plan with this robot, from wherever the run had got to."""
+    plan, task = run.plan, load_task(run.plan["task"])
+    person = Onlooker(run.person) if run.repeatable else run.person
+    try:
+        robot.open(task.senses(plan["settings"]["robot"]), task.motors)
+        if run.past is None:
+            setup = task.set_up(robot, plan, person, run.events)
+        elif run.repeatable:  # the body must come to the same place, with the same random numbers behind it
+            setup = task.set_up(robot, plan, Person(), Events())
+        else:
+            setup = run.past.header
+        world = task.world(robot, plan, setup, plan["seed"])
+        run.train(world, setup, task.supervisor(world, robot, plan, person, run.events))
+        world.finish()
+    finally:
+        robot.close()
+
+
+def calibrate(robot: Robot, plan: "dict[str, Any]", person: Person, events: Events) -> "dict[str, Any]":
+    """Open the robot, find its commands unless the plan declares them, measure how it sees, and close it."""
+    task = load_task({"name": "forage"})
+    try:
+        robot.open(task.senses(plan["settings"]["robot"]), task.motors)
+        return task.set_up(robot, dict(plan, calibration=None), person, events)["calibration"]
+    finally:
+        robot.close()
