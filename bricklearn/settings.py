@@ -1,18 +1,98 @@
-"""Settings files: TOML in, plain data out."""
+"""Settings files: TOML in, checked plain data out."""
 
+import difflib
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
 
 from bricklearn.robot_settings import RobotSettings
+from bricklearn.text_files import read_text
+from learner.errors import BadInput
 from robot.commands import parse_wiring
-from sim.settings import SimSettings
+from sim.settings import SimSettings, Table, setting
 
+VERSION = 1
+DEFAULT_FILE = Path("bricklearn.toml")
 DEFAULT_WIRING = "left=A+,right=C-,hand=B+"
+MAX_BYTES = 200_000
+MAX_LINE_DOTS = 10_000  # tomllib's work grows with the square of a dotted key's length
+PROBLEMS_SHOWN = 8
+
+
+class Settings(Table):
+    version: int = setting(VERSION, "The format of this file.", 1)
+    robot: RobotSettings = RobotSettings()
+    sim: SimSettings = SimSettings()
 
 
 def load_settings(path: Path | None, task_name: str, wiring_text: str | None) -> dict[str, Any]:
-    given = tomllib.loads(path.read_text("utf-8-sig")) if path else {}
-    sim = SimSettings(**given.get("sim", {})).model_dump(mode="json")
-    sim["wiring"] = parse_wiring(wiring_text or DEFAULT_WIRING, "--wiring")
-    return {"robot": RobotSettings(**given.get("robot", {})).model_dump(mode="json"), "sim": sim}
+    """Every setting: from `path`, else from ./bricklearn.toml if there is one, else the defaults."""
+    path = path or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
+    try:
+        settings = Settings.model_validate(_read(path) if path else {})
+    except ValidationError as error:
+        problems = [_explain(problem) for problem in error.errors()[:PROBLEMS_SHOWN]]
+        raise BadInput(f"{path}: " + "\n  Also, ".join(problems)) from None
+    data = settings.model_dump(mode="json", exclude={"version"})
+    data["sim"]["wiring"] = parse_wiring(DEFAULT_WIRING if wiring_text is None else wiring_text, "--wiring")
+    return data
+
+
+def _read(path: Path) -> dict[str, Any]:
+    text = read_text(path, "settings file", MAX_BYTES)
+    try:
+        if any(line.count(".") > MAX_LINE_DOTS for line in text.splitlines()):
+            raise RecursionError
+        tables = tomllib.loads(text)
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise BadInput(f"{path} nests its tables or lists too deeply.") from None
+    if isinstance(version := tables.get("version"), int) and version > VERSION:
+        raise BadInput(
+            f"{path}: version is {version}, and this bricklearn reads {VERSION}. Try upgrading it."
+        )
+    return tables
+
+
+def _explain(problem: ErrorDetails) -> str:
+    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])[1:]
+    if problem["type"] == "extra_forbidden":
+        return f"{where} is not a setting. {_suggestion([p for p in problem['loc'] if isinstance(p, str)])}"
+    if problem["type"] == "missing":
+        return f"{where} is missing."
+    if problem["type"] == "value_error":
+        return f"{where}: {problem['ctx']['error']}."
+    wanted = "should be a table" if problem["type"] == "model_type" else problem["msg"].partition(" ")[2]
+    wanted = wanted.partition(" after validation")[0].replace("valid ", "")
+    return f"{where} {wanted}, not {problem['input']!r:.60}."
+
+
+def _suggestion(path: list[str]) -> str:
+    """The nearest key in the same table, or else in any."""
+    table, key = ".".join(path[:-1]), path[-1].lower()
+    known = [name.rpartition(".") for name in _names(Settings)]
+    beside = {leaf: parent + dot + leaf for parent, dot, leaf in known if parent == table}
+    anywhere = {leaf: parent + dot + leaf for parent, dot, leaf in known} | beside
+    for choices, cutoff in ((anywhere, 0.9), (beside, 0.6), (anywhere, 0.6)):
+        if nearest := difflib.get_close_matches(key, choices, n=1, cutoff=cutoff):
+            return f"Did you mean {choices[nearest[0]]}?"
+    return f"Choices: {', '.join(beside)}."
+
+
+def _names(model: type[BaseModel]) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        yield name
+        if table := table_of(field):
+            yield from (f"{name}.{inner}" for inner in _names(table))
+
+
+def table_of(field: FieldInfo) -> type[BaseModel] | None:
+    """The model of a field that holds a table, or a list of them."""
+    kinds = (field.annotation, *get_args(field.annotation))
+    return next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), None)

@@ -9,6 +9,7 @@ from robot.seam import PORTS, Robot
 from sim.body import Body
 from sim.sensors import Sensors
 from sim.stage import Stage
+from sim.variation import Variation
 
 DARK, AMBIENT, REFLECT, BEACON = range(4)
 LIGHT_MODES = {"ambient": AMBIENT, "reflect": REFLECT, "beacon": BEACON}
@@ -25,10 +26,17 @@ class SimRobot(Robot):
         self.pause: float = settings["body"]["pause_ms"] / 1000
         self.light_mode = AMBIENT
         self.has_sonar = False
-        if not self.stage.face_lamp():
+
+    def set_out(self) -> bool:
+        """Stand the robot before the lamp, and say whether there was room."""
+        return self.stage.face_lamp()
+
+    def lay_track(self) -> None:
+        self.stage.start_on_track()
+        if self.body.arena.gap(self.body.x, self.body.y) < self.body.radius:
             raise BadInput(
-                "The simulated arena has no room for the robot to start facing the lamp. "
-                "Enlarge sim.arena, clear some obstacles, or shorten sim.lamp.start_distance_cm."
+                "The robot has no room at the start of the simulated track. "
+                "Move the first two of sim.track.points_cm away from walls and obstacles."
             )
 
     def open(self, senses: tuple[str, ...], motors: int) -> None:
@@ -41,15 +49,17 @@ class SimRobot(Robot):
         self.light_mode = next((LIGHT_MODES[sense] for sense in senses if sense in LIGHT_MODES), DARK)
         self.has_sonar = "distance" in senses
         if self.light_mode == REFLECT:
-            self.stage.start_on_track()
+            self.lay_track()
         self.read()
 
-    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
+    def move(self, a: int, b: int, c: int, ms: int) -> None:
         body = self.body
         body.drive(a, b, c)
         body.advance(ms / 1000)
         body.wait(self.pause)
         self.read()
+
+    pulse = move  # under two names, since compiled code has no super()
 
     def read(self) -> None:
         body, sensors = self.body, self.sensors
@@ -71,9 +81,11 @@ class SimRobot(Robot):
         )
         self.battery, self.seconds = body.battery, body.seconds
 
-    def details(self) -> tuple[float, ...]:
+    def whereabouts(self) -> tuple[float, ...]:
         body = self.body
         return body.x, body.y, math.degrees(body.heading) % 360.0, body.arena.lamp.x, body.arena.lamp.y
+
+    details = whereabouts
 
     def describe(self) -> dict[str, Any]:
         body, sensors = self.body, self.sensors
@@ -91,6 +103,42 @@ class SimRobot(Robot):
         }
 
 
+class ChangingRobot(SimRobot):
+    """Drawn at random, and swapped for another now and then, so that one run meets many."""
+
+    columns = (*SimRobot.columns, ("arena_width", "%.1f"), ("arena_height", "%.1f"))
+
+    def __init__(self, settings: dict[str, Any], seed: int) -> None:
+        super().__init__(settings, seed)
+        self.variation = Variation(self.stage, settings, seed)
+        self.period: float = settings["randomise"]["every_minutes"] * 60 or math.inf
+        self.due = self.period
+
+    def set_out(self) -> bool:
+        self.variation.vary_robot()
+        return self.light_mode == REFLECT or self.variation.vary_arena()
+
+    def lay_track(self) -> None:
+        self.variation.clear_floor()
+        super().lay_track()
+
+    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
+        if self.seconds >= self.due:
+            self.due += self.period
+            self.set_out()
+        self.move(a, b, c, ms)
+
+    def details(self) -> tuple[float, ...]:
+        return self.whereabouts() + (self.body.arena.width, self.body.arena.height)  # noqa: RUF005
+
+
 def make_robot(settings: dict[str, Any], seed: int) -> SimRobot:
     """The robot that the [sim] settings describe, facing the lamp with its hand open."""
-    return SimRobot(settings, seed)
+    varies = any(settings["randomise"][part] for part in ("body", "lamp", "arena", "obstacles"))
+    robot = (ChangingRobot if varies else SimRobot)(settings, seed)
+    if not robot.set_out():
+        raise BadInput(
+            "The simulated arena has no room for the robot to start facing the lamp. "
+            "Enlarge sim.arena, clear some obstacles, or change sim.lamp.at_cm or start_distance_cm."
+        )
+    return robot

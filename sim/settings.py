@@ -1,19 +1,25 @@
 """The [sim] table of a settings file. The defaults are the `realistic` preset."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from sim.arena import LAMP_RADIUS
+from sim.track import SHORTEST_STRETCH
 
 MAX_SIDE_CM = 2000
 MAX_OBSTACLES = 200
 MAX_TRACK_POINTS = 2000
 
-Role = Literal["left", "right", "hand"]
+AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+Role = Annotated[Literal["left", "right", "hand"], AnyCase]
 Point = Annotated[list[Annotated[float, Field(ge=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
 Size = Annotated[list[Annotated[float, Field(gt=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
 
-OVAL = [[35, 20], [65, 20], [76, 24], [80, 35], [80, 65], [76, 76], [65, 80], [35, 80], [24, 76], [20, 65]]
-OVAL += [[20, 35], [24, 24]]
+# The default track, in hundredths of the arena's sides.
+OVAL = [[35, 20], [65, 20], [76, 24], [80, 35], [80, 65], [76, 76]]
+OVAL += [[100 - x, 100 - y] for x, y in OVAL]
 
 PRESETS: dict[str, dict[str, dict[str, float]]] = {
     "realistic": {},
@@ -22,6 +28,7 @@ PRESETS: dict[str, dict[str, dict[str, float]]] = {
         "sensors": {"light_noise": 0, "distance_noise_cm": 0},
         "lamp": {"brightness": 95, "reach_cm": 100_000},
     },
+    "varied": {"randomise": {"body": 0.15, "lamp": 0.3, "arena": 0.25, "obstacles": 2}},
 }
 
 
@@ -106,7 +113,8 @@ class TrackSettings(Table):
 
     points_cm: list[Point] = Field(
         OVAL,
-        description="Its corners in order. The robot starts between the first two.",
+        description="Its corners in order; the robot starts between the first two. Default: this loop, "
+        "stretched to fit the arena.",
         min_length=2,
         max_length=MAX_TRACK_POINTS,
     )
@@ -115,23 +123,65 @@ class TrackSettings(Table):
     line_light: float = setting(6, "Reflected light over the line.", 0, 100)
     floor_light: float = setting(60, "Reflected light over the floor.", 0, 100)
 
+    @field_validator("points_cm")
+    @classmethod
+    def _drop_repeats(cls, points: list[list[float]]) -> list[list[float]]:
+        kept = points[:1]
+        for point in points:
+            if math.dist(point, kept[-1]) >= SHORTEST_STRETCH:
+                kept.append(point)
+        if len(kept) < 2:
+            raise ValueError("give at least two different corners")
+        return kept
+
+
+class RandomSettings(Table):
+    """Training on many robots. A spread of 0.2 draws each figure from 80% to 120% of its setting."""
+
+    body: float = setting(
+        0, "The spread of wheel size, wheelbase and slip. It unbalances the motors too.", 0, 0.5
+    )
+    lamp: float = setting(0, "The spread of the lamp's reach, and the light sensor's view and noise.", 0, 0.5)
+    arena: float = setting(0, "The spread of the arena's width and height.", 0, 0.5)
+    obstacles: int = setting(0, "Each seed gets up to this many more posts.", 0, 20)
+    every_minutes: int = setting(5, "Robot time from one draw to the next; 0 draws only once.", 0, 10_000)
+
 
 class SimSettings(Table):
     """The simulator."""
 
-    preset: Literal["realistic", "ideal"] = setting(
+    preset: Annotated[Literal["realistic", "ideal", "varied"], AnyCase] = setting(
         "realistic",
-        'The defaults of all below: "realistic", or "ideal" with no slip, noise or limit of sight.',
+        'The defaults of all below: "realistic"; "ideal", with no slip, noise or limit of sight; '
+        'or "varied", which randomises the realistic one.',
     )
     body: BodySettings = BodySettings()
     sensors: SensorSettings = SensorSettings()
     lamp: LampSettings = LampSettings()
     arena: ArenaSettings = ArenaSettings()
     track: TrackSettings = TrackSettings()
+    randomise: RandomSettings = RandomSettings()
 
     @model_validator(mode="after")
     def _apply_preset(self) -> Self:
         for name, defaults in PRESETS[self.preset].items():
             table = getattr(self, name)
             setattr(self, name, type(table)(**defaults | table.model_dump(exclude_unset=True)))
+        return self
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        width, height, lamp = self.arena.width_cm, self.arena.height_cm, self.lamp
+        if "points_cm" not in self.track.model_fields_set:
+            self.track.points_cm = [[x * width / 100, y * height / 100] for x, y in OVAL]
+        places = [("track.points_cm", point) for point in self.track.points_cm]
+        places += [("arena.obstacles", obstacle.at_cm) for obstacle in self.arena.obstacles]
+        for name, (x, y) in places + ([("lamp.at_cm", lamp.at_cm)] if lamp.at_cm else []):
+            if x > width or y > height:
+                raise ValueError(
+                    f"{name} has [{x:g}, {y:g}], outside the arena of {width:g} by {height:g}. "
+                    "Move it, or raise arena.width_cm or arena.height_cm"
+                )
+        if lamp.start_distance_cm < (nearest := self.body.radius_cm + LAMP_RADIUS):
+            raise ValueError(f"lamp.start_distance_cm must be at least {nearest:g}, to clear the bumper")
         return self

@@ -22,14 +22,17 @@ class Stage:
     def face_lamp(self) -> bool:
         """Stand the lamp somewhere, and the robot facing it with a clear way. False if there is no room."""
         body, arena, lamp, rng = self.body, self.body.arena, self.body.arena.lamp, self.body.rng
+        was_x, was_y = lamp.x, lamp.y
+        lamp.x = lamp.y = -FAR
         for attempt in range(TRIES):
-            ease = max(1.0 - 2.0 * attempt / TRIES, 0.0)
-            lamp.x = lamp.y = -FAR
-            lamp_x, lamp_y = self.lamp_x, self.lamp_y
+            ease = max(1.0 - 2.0 * attempt / TRIES, 0.0)  # a cramped arena has to do without spare room
+            lamp_x, lamp_y, margin = self.lamp_x, self.lamp_y, lamp.radius
             if not self.lamp_is_given:
-                lamp_x, lamp_y = rng.uniform(0.0, arena.width), rng.uniform(0.0, arena.height)
-                if arena.gap(lamp_x, lamp_y) < lamp.radius + 2 * body.radius * ease:
-                    continue
+                margin += 2 * body.radius * ease
+                lamp_x = rng.uniform(margin, arena.width - margin)
+                lamp_y = rng.uniform(margin, arena.height - margin)
+            if arena.gap(lamp_x, lamp_y) < margin:
+                continue
             heading = rng.uniform(-math.pi, math.pi)
             cos, sin = math.cos(heading), math.sin(heading)
             x, y = lamp_x - self.start_distance * cos, lamp_y - self.start_distance * sin
@@ -37,6 +40,7 @@ class Stage:
                 lamp.x, lamp.y = lamp_x, lamp_y
                 body.place(x, y, heading)
                 return True
+        lamp.x, lamp.y = was_x, was_y
         return False
 
     def _is_clear(self, x: float, y: float, cos: float, sin: float) -> bool:

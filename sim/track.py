@@ -4,13 +4,14 @@ import math
 from array import array
 from typing import Any
 
+SHORTEST_STRETCH = 0.01
 SPOT = 2.0  # centimetres across the patch of floor that the sensor averages
 
 
 class Track:
     def __init__(self, settings: dict[str, Any]) -> None:
         corners = settings["points_cm"]
-        if settings["closed"]:
+        if settings["closed"] and math.dist(corners[0], corners[-1]) >= SHORTEST_STRETCH:
             corners = [*corners, corners[0]]
         xs, ys = zip(*corners, strict=True)
         self.xs = array("d", xs)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bricklearn.cli import learning, records
+from bricklearn.cli import learning, records, setup
 from learner.errors import BricklearnError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 for module in (
     learning,
     records,
+    setup,
 ):
     app.add_typer(module.app)
 

@@ -1,0 +1,29 @@
+"""init."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bricklearn.cli import options
+
+app = typer.Typer()
+
+
+@app.command()
+def init(
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="Write this file instead.")] = None,
+    json: options.Json = False,
+    yes: options.Yes = False,
+) -> None:
+    """Write a commented ./bricklearn.toml. It never overwrites one."""
+    from bricklearn.cli import terminal
+    from bricklearn.settings import DEFAULT_FILE
+    from bricklearn.settings_template import write_template
+
+    path = config or DEFAULT_FILE
+    write_template(path)
+    if json:
+        terminal.print_json({"config": str(path)})
+    else:
+        terminal.say(f"Wrote {path}. It changes nothing until you uncomment a setting.")
