@@ -20,6 +20,8 @@ LEARNERS = {
     "q": "learner.q_learning",
     "random": "learner.uniform",
     "rpm": "learner.rpm",
+    "sarsa": "learner.sarsa",
+    "sga": "learner.sga",
 }
 
 MAX_RULES = 10**7
