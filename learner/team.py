@@ -15,6 +15,7 @@ class Team(Learner):
         self.each = members[0].percepts
         super().__init__(self.each * len(members), members[0].actions)
         self.members = members
+        self.actor = 0  # who chose last
         self.last_percept = integers(len(members))
         self.last_action = integers(len(members), NO_ACTION)
 
@@ -24,8 +25,8 @@ class Team(Learner):
             self.last_action[agent] = NO_ACTION
 
     def act(self, percept: int) -> int:
-        agent = self.owner(percept)
-        return self.members[agent].act(percept - agent * self.each)
+        self.actor = self.owner(percept)
+        return self.members[self.actor].act(percept - self.actor * self.each)
 
     def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         actor, following = self.owner(percept), self.owner(after)
@@ -39,6 +40,12 @@ class Team(Learner):
                 now = after - agent * self.each if agent == following else before
                 self.members[agent].learn(before, self.last_action[agent], reward, now, outcome)
 
+    def is_stuck(self) -> bool:
+        stuck = False
+        for agent in range(len(self.members)):
+            stuck = stuck or self.members[agent].is_stuck()
+        return stuck
+
     def owner(self, percept: int) -> int:
         agent = 0
         for later in range(1, len(self.members)):
@@ -48,6 +55,13 @@ class Team(Learner):
     def strength(self, percept: int, action: int) -> float:
         agent = self.owner(percept)
         return self.members[agent].strength(percept - agent * self.each, action)
+
+    def explored(self) -> bool:
+        return self.members[self.actor].explored()
+
+    def explain(self, percept: int, action: int) -> str:
+        agent = self.owner(percept)
+        return self.members[agent].explain(percept - agent * self.each, action)
 
     def bounds(self, table: str) -> "tuple[float, float]":
         return self.members[0].bounds(table)

@@ -15,6 +15,8 @@ WORLDS: dict[str, str] = {
     "confusion": "sim.worlds.confusion",
     "grid": "sim.worlds.grid",
     "maze": "sim.worlds.maze",
+    "pursuit": "sim.worlds.pursuit",
+    "cranes": "sim.worlds.cranes",
 }
 
 
