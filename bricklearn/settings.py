@@ -13,12 +13,11 @@ from pydantic_core import ErrorDetails
 from bricklearn.robot_settings import RobotSettings
 from bricklearn.text_files import read_text
 from learner.errors import BadInput
-from robot.commands import parse_wiring
+from robot.commands import STANDARD_WIRING, parse_wiring
 from sim.settings import SimSettings, Table, setting
 
 VERSION = 1
 DEFAULT_FILE = Path("bricklearn.toml")
-DEFAULT_WIRING = "left=A+,right=C-,hand=B+"
 MAX_BYTES = 200_000
 MAX_LINE_DOTS = 10_000  # tomllib's work grows with the square of a dotted key's length
 PROBLEMS_SHOWN = 8
@@ -39,7 +38,7 @@ def load_settings(path: Path | None, task_name: str, wiring_text: str | None) ->
         problems = [_explain(problem) for problem in error.errors()[:PROBLEMS_SHOWN]]
         raise BadInput(f"{path}: " + "\n  Also, ".join(problems)) from None
     data = settings.model_dump(mode="json", exclude={"version"})
-    data["sim"]["wiring"] = parse_wiring(DEFAULT_WIRING if wiring_text is None else wiring_text, "--wiring")
+    data["sim"]["wiring"] = parse_wiring(STANDARD_WIRING if wiring_text is None else wiring_text, "--wiring")
     return data
 
 

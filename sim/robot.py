@@ -26,6 +26,7 @@ class SimRobot(Robot):
         self.pause: float = settings["body"]["pause_ms"] / 1000
         self.light_mode = AMBIENT
         self.has_sonar = False
+        self.has_bumper = True
 
     def set_out(self) -> bool:
         """Stand the robot before the lamp, and say whether there was room."""
@@ -47,7 +48,7 @@ class SimRobot(Robot):
                 "Check --wiring and sim.body.missing."
             )
         self.light_mode = next((LIGHT_MODES[sense] for sense in senses if sense in LIGHT_MODES), DARK)
-        self.has_sonar = "distance" in senses
+        self.has_sonar, self.has_bumper = "distance" in senses, "touch" in senses
         if self.light_mode == REFLECT:
             self.lay_track()
         self.read()
@@ -72,7 +73,8 @@ class SimRobot(Robot):
             self.light = beacon_light(heading, distance)
         if self.has_sonar:
             self.distance = sensors.ultrasonic()
-        self.touch = sensors.touch()
+        if self.has_bumper:
+            self.touch = sensors.touch()
         encoders, motors = self.encoders, body.motors
         encoders[0], encoders[1], encoders[2] = (
             int(motors[0].angle),

@@ -1,0 +1,179 @@
+"""A user's task file: run as plain Python, with every mistake traced to its line."""
+
+import sys
+
+from learner.errors import BadInput, unknown
+from robot.seam import SENSES, Robot
+from robot.tasks.parts import Now, Pulse
+from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, ScriptedWorld
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from robot.tasks.base import Data
+
+REQUIRED = ("SENSES", "PERCEPTS", "ACTIONS", "percept", "reward")
+LIGHT_SENSES = SENSES[:3]
+MAX_COUNTS = {"LIMIT": 10**9, "UNDO": 100}
+MAX_ITEMS = {"SENSES": len(SENSES), "PERCEPTS": 100000, "ACTIONS": 100, "RESET": 100}
+MAX_REWARD = 1e9
+
+
+class TaskFile(ScriptedTask):
+    def __init__(self, label: str, source: str, quiet: bool = False) -> None:
+        """Run the source, and check what it defines. `quiet` silences its prints."""
+        self.label = label
+        self.source = source
+        self.quiet = quiet
+        names = self.execute()
+        self.check(dict(DEFAULTS, **names))
+        self.numbers = {name: number for number, name in enumerate(names["PERCEPTS"])}
+        readers = {"percept": self.as_percept, "reward": as_reward}  # type: Data
+        guarded = {
+            name: self.guard(names[name], readers.get(name, as_truth)) for name in FUNCTIONS if name in names
+        }
+        super().__init__(dict(names, **guarded))
+
+    def world(self, robot: Robot, plan: "Data", setup: "Data", seed: int) -> ScriptedWorld:
+        """Each world runs the file afresh, so that no two share its globals."""
+        world = ScriptedWorld(TaskFile(self.label, self.source, self.quiet), robot, plan, setup, seed)
+        world.compiles = False
+        return world
+
+    def execute(self) -> "Data":
+        names = {"__name__": "task", "print": self.print}
+        try:
+            exec(compile(self.source, self.label, "exec"), names)
+        except (Exception, SystemExit) as error:
+            raise self.traced(error) from None
+        return names
+
+    def print(self, *values: object, **options: "Any") -> None:
+        """Standard output carries results, so a task's prints go to standard error."""
+        if not self.quiet:
+            print(*values, **dict({"file": sys.stderr}, **options))
+
+    def mistake(self, line: "int | None", problem: object) -> BadInput:
+        return BadInput("{}{}: {}".format(self.label, ", line {}".format(line) if line else "", problem))
+
+    def traced(self, error: BaseException, line: "int | None" = None) -> BadInput:
+        if isinstance(error, SyntaxError):
+            return self.mistake(error.lineno, "{}.".format(error.msg))
+        trace = error.__traceback__
+        while trace:
+            if trace.tb_frame.f_code.co_filename == self.label:
+                line = trace.tb_lineno
+            trace = trace.tb_next
+        said = error if isinstance(error, BadInput) else "{}: {}".format(type(error).__name__, error)
+        return self.mistake(line, said)
+
+    def line_of(self, name: str) -> "int | None":
+        """Where a top-level name is last given a value."""
+        found = None
+        for number, line in enumerate(self.source.split("\n"), 1):
+            if line.partition("=")[0].rstrip() == name or line.startswith("def {}(".format(name)):
+                found = number
+        return found
+
+    def check(self, names: "Data") -> None:
+        missing = [name for name in REQUIRED if name not in names]
+        if missing:
+            raise self.mistake(1, "A task file must define {}.".format(" and ".join(missing)))
+        for name in REQUIRED + FUNCTIONS + tuple(sorted(DEFAULTS)):
+            try:
+                if name in names:
+                    check_value(name, names[name])
+            except BadInput as problem:
+                raise self.mistake(self.line_of(name), problem) from None
+
+    def guard(self, function: "Any", read: "Callable[[Any], Any]") -> "Callable[[Now], Any]":
+        def guarded(now: Now) -> "Any":
+            try:
+                value = function(now)
+            except (Exception, SystemExit) as error:
+                raise self.traced(error, function.__code__.co_firstlineno) from None
+            try:
+                return read(value)
+            except BadInput as problem:
+                raise self.mistake(returning_line(function, now, value), problem) from None
+
+        return guarded
+
+    def as_percept(self, value: "Any") -> int:
+        if isinstance(value, int) and 0 <= value < len(self.numbers):
+            return int(value)
+        if not isinstance(value, str):
+            wanted = "a name in PERCEPTS, or a whole number from 0 to {}".format(len(self.numbers) - 1)
+            raise BadInput("percept must return {}, not {!r}.".format(wanted, value))
+        if value not in self.numbers:
+            raise unknown("percept", value, list(self.numbers)[:100])
+        return self.numbers[value]
+
+
+def as_reward(value: "Any") -> float:
+    if not isinstance(value, (int, float)) or not abs(value) <= MAX_REWARD:
+        raise BadInput("reward must return a number within +-{:g}, not {!r}.".format(MAX_REWARD, value))
+    return value
+
+
+def as_truth(value: "Any") -> bool:
+    if value is not None and not isinstance(value, int):
+        raise BadInput("succeeded and failed must return True or False, not {!r}.".format(value))
+    return bool(value)
+
+
+def returning_line(function: "Any", now: Now, value: object) -> int:
+    """The line that returned a bad value, found by calling again under watch; failing that, the `def`."""
+    lines = [function.__code__.co_firstlineno]
+
+    def watch(frame: "Any", event: str, returned: object) -> None:
+        if event == "return" and frame.f_code is function.__code__ and repr(returned) == repr(value):
+            lines.append(frame.f_lineno)
+
+    usual = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        function(now)
+    except (Exception, SystemExit):
+        pass
+    finally:
+        sys.setprofile(usual)
+    return lines[-1]
+
+
+def check_value(name: str, value: "Any") -> None:
+    if name in FUNCTIONS:
+        if not hasattr(value, "__code__"):
+            raise BadInput("{0} must be a function: def {0}(now).".format(name))
+    elif name in MAX_COUNTS:
+        if type(value) is not int or not 0 <= value <= MAX_COUNTS[name]:
+            raise BadInput("{} must be a whole number from 0 to {}.".format(name, MAX_COUNTS[name]))
+    elif name in MAX_ITEMS:
+        check_list(name, value)
+    elif name == "LEARNER" and not isinstance(value, str):
+        raise BadInput('LEARNER must be text, such as "q:alpha=0.3".')
+    elif name == "MEMORY":
+        if not isinstance(value, dict) or not all(isinstance(key, str) for key in value):
+            raise BadInput('MEMORY must give names their first values, as in {"side": 0}.')
+        for key in sorted(value):
+            if key in FUNCTIONS or hasattr(Now(), key):
+                raise BadInput("MEMORY cannot use the name {!r}, which is taken.".format(key))
+
+
+def check_list(name: str, items: "Any") -> None:
+    kind, word = (Pulse, "Pulses") if name in ("ACTIONS", "RESET") else (str, "names in quotes")
+    if not isinstance(items, (list, tuple)) or not all(isinstance(item, kind) for item in items):
+        raise BadInput("{} must be a list of {}, in square brackets.".format(name, word))
+    fewest = 1 if name in ("PERCEPTS", "ACTIONS") else 0
+    if not fewest <= len(items) <= MAX_ITEMS[name]:
+        raise BadInput("{} must hold from {} to {} items.".format(name, fewest, MAX_ITEMS[name]))
+    if name != "RESET" and len({getattr(item, "name", item) for item in items}) < len(items):
+        raise BadInput("{} uses one name twice.".format(name))
+    if name == "SENSES":
+        for sense in items:
+            if sense not in SENSES:
+                raise unknown("sense", sense, SENSES)
+        if sum(sense in LIGHT_SENSES for sense in items) > 1:
+            raise BadInput("SENSES may hold only one of {}.".format(", ".join(LIGHT_SENSES)))
