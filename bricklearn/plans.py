@@ -35,21 +35,25 @@ class Request:
 def make_plan(request: Request, backend: str = "sim") -> Plan:
     task = resolve_task(request.task or "forage")
     start = _starting_policy(request.start, task) if request.start else None
-    learner = catalogue.resolve(request.learner or (start["learner"] if start else default_learner(task)))
-    if start and learner["name"] != start["learner"]["name"]:
-        raise BadInput(
-            f"{request.start} was learned by {start['learner']['name']!r}, not {learner['name']!r}. "
-            "Leave out --learner."
-        )
-    return {
+    plan = {
         "task": task,
-        "learner": learner,
         "seed": request.seed or 0,
         "actions": request.actions or DEFAULT_ACTIONS,
         "backend": backend,
         "start": start,
         **_robot_part(request, task, backend),
     }
+    return with_learner(plan, request.learner or (start["learner"] if start else default_learner(task)))
+
+
+def with_learner(plan: Plan, choice: str | dict[str, Any]) -> Plan:
+    learner, start = catalogue.resolve(choice), plan["start"]
+    if start and learner["name"] != start["learner"]["name"]:
+        raise BadInput(
+            f"The policy in --from was learned by {start['learner']['name']!r}, not {learner['name']!r}. "
+            "Leave out --learner."
+        )
+    return plan | {"learner": learner}
 
 
 def _robot_part(request: Request, task: Task, backend: str) -> dict[str, Any]:

@@ -22,7 +22,7 @@ NO_ACTION = -1
 
 
 def is_terminal(outcome: int) -> bool:
-    return outcome == GOAL or outcome == FAILED
+    return GOAL <= outcome <= FAILED
 
 
 def reals(size: int, value: float = 0.0) -> "array[float]":

@@ -3,7 +3,7 @@
 from learner.contracts import Learner, is_terminal, reals
 from learner.options import Option
 from learner.rng import Random
-from learner.selection import EPSILON, TEMPERATURE, highest, make_selection
+from learner.selection import EPSILON, TEMPERATURE, make_selection
 
 OPTIONS = {
     "alpha": Option(0.1, "learning rate", 0.0, 1.0),
@@ -42,7 +42,7 @@ class QLearning(Learner):
     def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         """Q(s, a) += alpha * (r + gamma * max Q(s', .) - Q(s, a))"""
         rule = percept * self.actions + action
-        future = 0.0 if is_terminal(outcome) else highest(self.values, after * self.actions, self.actions)
+        future = 0.0 if is_terminal(outcome) else self.selection.highest(self.values, after * self.actions)
         self.values[rule] += self.alpha * (reward + self.gamma * future - self.values[rule])
 
     def strength(self, percept: int, action: int) -> float:

@@ -13,14 +13,6 @@ EPSILON = Option(0.1, "share of random actions, for select=epsilon", 0.0, 1.0)
 TEMPERATURE = Option(0.1, "randomness of select=softmax", 1e-12)
 
 
-def highest(table: "array[float]", row: int, actions: int) -> float:
-    top = table[row]
-    for action in range(1, actions):
-        value = table[row + action]
-        top = value if value > top else top
-    return top
-
-
 class Selection:
     constants = ("actions",)
 
@@ -33,21 +25,33 @@ class Selection:
         """An action, given the `actions` entries of `table` that start at index `row`."""
         raise NotImplementedError
 
+    def highest(self, table: "array[float]", row: int) -> float:
+        top = table[row]
+        for action in range(1, self.actions):
+            entry = table[row + action]
+            top = entry if entry > top else top
+        return top
+
     def strongest(self, table: "array[float]", row: int) -> int:
         """The action with the highest entry, ties broken at random."""
-        top = highest(table, row, self.actions)
-        best = ties = 0
+        best, top, tied = 0, table[row], False
+        for action in range(1, self.actions):
+            entry = table[row + action]
+            if entry > top:
+                best, top, tied = action, entry, False
+            elif entry >= top:
+                tied = True
+        return self.break_tie(table, row, top) if tied else best
+
+    def break_tie(self, table: "array[float]", row: int, top: float) -> int:
+        ties = 0
         for action in range(self.actions):
-            tied = table[row + action] == top
-            ties += tied
-            best = action if tied else best
-        if ties > 1:
-            skip = self.rng.below(ties)
-            for action in range(self.actions):
-                skip -= table[row + action] == top
-                if skip < 0:
-                    return action
-        return best
+            ties += table[row + action] >= top
+        skip, chosen = self.rng.below(ties), 0
+        for action in range(self.actions - 1):
+            skip -= table[row + action] >= top
+            chosen += skip >= 0
+        return chosen
 
 
 class Greedy(Selection):
@@ -76,7 +80,7 @@ class Roulette(Selection):
         return self.floor + entry
 
     def choose(self, table: "array[float]", row: int) -> int:
-        top = highest(table, row, self.actions)
+        top = self.highest(table, row)
         total = 0.0
         for action in range(self.actions):
             total += self.weight(table[row + action], top)

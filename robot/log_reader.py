@@ -63,7 +63,7 @@ class Log:
         )
 
     def lines(self, offset: int = 0, steps: int = 0) -> "Iterator[tuple[int, bytes, int]]":
-        """Each step's line: its number, its text and the offset after it. It can start after `steps` steps."""
+        """Each step's line number, text and end offset. Reading can go on from a step and its offset."""
         with self._open() as file:
             if offset:
                 first, _ = steps + 1, file.seek(offset)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bricklearn.cli import learning, records, setup
+from bricklearn.cli import comparing, learning, records, setup
 from learner.errors import BricklearnError
 
 app = typer.Typer(

@@ -113,7 +113,7 @@ def _slot(context: Any, builder: Any, instance: Instance, pointer: Any, name: st
 
 
 def _apart(builder: Any, access: Any, region: str) -> Any:
-    """Tell LLVM that this load or store overlaps none of another region, so attributes can stay in registers."""
+    """Tell LLVM that regions never overlap, so that attributes can stay in registers."""
     node = builder.module.add_metadata
     kind = node([region, node(["bricklearn"]), WORD(0)])
     access.set_metadata("tbaa", node([kind, kind, WORD(0)]))

@@ -1,0 +1,123 @@
+"""compare."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bricklearn.cli import options
+from learner.errors import BadInput
+
+if TYPE_CHECKING:
+    from bricklearn.comparison import Result
+    from bricklearn.comparison.statistics import Estimate
+
+app = typer.Typer()
+
+RESULTS, CURVES = "comparison.json", "curves.png"
+LEARNER_HELP = (
+    "Repeat for each learner. A list of values sweeps them: q:alpha=0.1,0.3,gamma=0.9. "
+    "Default: the task's, q and random."
+)
+
+
+@app.command()
+def compare(
+    task: options.Task,
+    learner: Annotated[list[str] | None, typer.Option(help=LEARNER_HELP)] = None,
+    seeds: Annotated[int, typer.Option(min=1, help="Runs of each learner.")] = 100,
+    actions: options.Actions = None,
+    seed: Annotated[int, typer.Option(min=0, help="The first seed.")] = 0,
+    config: options.Config = None,
+    wiring: options.Wiring = None,
+    commands: options.Commands = None,
+    start: options.Start = None,
+    jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Cores to use. Default: all.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the scores and curves here.")] = None,
+    json: options.Json = False,
+    yes: options.Yes = False,
+) -> None:
+    """Compare learners on a simulated task, over many seeds."""
+    from bricklearn import comparison
+    from bricklearn.cli import terminal
+    from bricklearn.parallel import cores
+    from bricklearn.plans import DEFAULT_ACTIONS
+
+    if out:
+        _claim(out)
+    actions = actions or DEFAULT_ACTIONS
+    with terminal.TerminalPerson(yes=True) as person:
+        results = comparison.compare(
+            task,
+            learner,
+            seeds,
+            actions,
+            first_seed=seed,
+            config=config,
+            wiring=wiring,
+            commands=commands,
+            start=start,
+            jobs=jobs or cores(),
+            scheduler=scheduler,
+            person=person,
+        )
+    scores = [result.as_json() for result in results]
+    document = {"task": task, "actions": actions, "seeds": seeds, "first_seed": seed, "results": scores}
+    terminal.print_json(document) if json else _show(task, results)
+    if out:
+        _save(out, document, results)
+
+
+def _claim(out: Path) -> None:
+    if (out / RESULTS).exists():
+        raise BadInput(f"{out} already holds a comparison. Choose another --out.")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot write to {out}: {error.strerror}.") from None
+
+
+def _save(out: Path, document: dict[str, Any], results: "list[Result]") -> None:
+    from bricklearn.cli.terminal import note
+    from bricklearn.comparison.plot import plot_curves
+    from learner import storage
+
+    storage.save(str(out / RESULTS), storage.stamp("comparison", 1, document))
+    plot_curves(document["task"], results, out / CURVES)
+    note(f"Wrote {out / RESULTS} and {out / CURVES}")
+
+
+def _show(task: str, results: "list[Result]") -> None:
+    from bricklearn.cli.terminal import out, say, table
+
+    columns = {
+        "learner": [result.learner for result in results],
+        "successes": [_interval(result.typical_successes) for result in results],
+        "mean": [_number(result.successes.mean()) for result in results],
+        "return": [_interval(result.typical_return) for result in results],
+        "worst seeds": [
+            " ".join(f"#{run['seed']}:{run['return']:,.6g}" for run in result.worst()) for result in results
+        ],
+        "robot min": [f"{sum(result.robot_minutes) / len(result.seeds):.1f}" for result in results],
+        "steps/s": [f"{result.steps_per_s / 1e6:.3g} M" for result in results],
+    }
+    if not any(result.successes.any() for result in results):
+        del columns["successes"], columns["mean"]
+    elif columns["return"] == columns["successes"]:
+        del columns["return"]
+    if not results[0].robot_minutes:
+        del columns["robot min"]
+    title = f"{task}: {len(results[0].seeds):,} seeds of {results[0].marks[-1]:,} actions, simulated"
+    out.print(table(title, list(columns), zip(*columns.values(), strict=True)))
+    say("Scores are interquartile means, with a 95% bootstrap interval. Worst seeds are #seed:return.")
+
+
+def _interval(estimate: "Estimate") -> str:
+    return "{} ({} to {})".format(*map(_number, estimate))
+
+
+def _number(value: float) -> str:
+    return f"{value:,.1f}" if abs(value) < 1000 else f"{value:,.0f}"

@@ -1,0 +1,75 @@
+"""The unit of work in a comparison: a few seeds of one learner, on one core of any machine."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bricklearn.parallel import checkpoint
+from bricklearn.simulation import Simulation
+from bricklearn.tasks import Plan
+from learner.contracts import World
+from sim.squad import Squad
+
+MARKS = 50  # points on a learning curve
+SLICE_SECONDS = 0.05  # a slice of work doubles until it lasts this long; Ctrl-C is heard between slices
+
+
+@dataclass(frozen=True)
+class Batch:
+    plan: Plan
+    setup: dict[str, Any] | None
+    seeds: range
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`successes` and `returns` are running totals, with a row for each seed and a column for each mark."""
+
+    successes: np.ndarray
+    returns: np.ndarray
+    robot_seconds: list[float]  # for each seed; empty without a robot
+    started: float
+    ended: float
+
+
+def marks(actions: int) -> list[int]:
+    return sorted({-(-actions * mark // MARKS) for mark in range(1, MARKS + 1)})
+
+
+def assemble(batch: Batch) -> tuple[Squad, Any]:
+    """A batch's squad, and what runs it: its compiled twin if it has one, or else itself."""
+    trials = tuple(map(Simulation(batch.plan, batch.setup).trial, batch.seeds))
+    squad = Squad(trials, marks(batch.plan["actions"]))
+    if not trials[0].world.compiles:
+        return squad, squad
+    from sim.compiler import Twin
+
+    return squad, Twin(squad)
+
+
+def warm_up(batch: Batch) -> None:
+    """Compile now, off the clock."""
+    assemble(Batch(batch.plan, batch.setup, batch.seeds[:1]))[1].run(0)
+
+
+def measure(batch: Batch) -> Scores:
+    started = time.time()
+    squad, engine = assemble(batch)
+    steps = 10 if engine is squad else 1000
+    while squad.steps < batch.plan["actions"]:
+        checkpoint()
+        before = time.perf_counter()
+        engine.run(steps)
+        if time.perf_counter() - before < SLICE_SECONDS:
+            steps *= 2
+    shape = len(batch.seeds), -1
+    clocks = [_robot_seconds(trial.world) for trial in squad.trials] if batch.setup is not None else []
+    return Scores(
+        np.reshape(squad.successes, shape), np.reshape(squad.returns, shape), clocks, started, time.time()
+    )
+
+
+def _robot_seconds(world: World) -> float:
+    return world.details()[[name for name, _ in world.columns].index("t")]

@@ -1,0 +1,37 @@
+"""Batches on an existing Dask cluster, which reruns those of a worker that dies."""
+
+from collections.abc import Iterator
+
+from bricklearn.comparison.batch import Batch, Scores, measure
+from learner.errors import BadInput, RunFailed
+
+PATIENCE_SECONDS = 10
+
+
+def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise BadInput("--scheduler needs Dask: install bricklearn with its [cluster] extra.") from None
+    from concurrent.futures import CancelledError
+
+    try:
+        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise BadInput(f"--scheduler {address} is not an address such as tcp://host:8786: {error}.") from None
+    except OSError:
+        raise RunFailed(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+        except TimeoutError:
+            raise RunFailed(
+                f"The scheduler at {address} has no workers. Start `dask worker {address}`."
+            ) from None
+        try:
+            for future in client.map(measure, batches, pure=False):
+                yield future.result()
+        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+            raise RunFailed(
+                f"The cluster at {address} failed: {error}. Every worker needs this same bricklearn."
+            ) from None

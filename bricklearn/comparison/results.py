@@ -1,0 +1,66 @@
+"""What one learner scored over all seeds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bricklearn.comparison.statistics import Estimate, estimate
+
+WORST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Result:
+    """The curves are running totals, with a row for each seed and a column for each of `marks`."""
+
+    learner: str
+    options: dict[str, Any]
+    seeds: range
+    marks: list[int]
+    success_curves: np.ndarray
+    return_curves: np.ndarray
+    robot_minutes: list[float]
+    steps_per_s: float
+
+    @property
+    def successes(self) -> np.ndarray:
+        return self.success_curves[:, -1].astype(int)
+
+    @property
+    def returns(self) -> np.ndarray:
+        return self.return_curves[:, -1]
+
+    @cached_property
+    def typical_successes(self) -> Estimate:
+        return estimate(self.successes)
+
+    @cached_property
+    def typical_return(self) -> Estimate:
+        same = np.array_equal(self.returns, self.successes)
+        return self.typical_successes if same else estimate(self.returns)
+
+    def worst(self) -> list[dict[str, Any]]:
+        """The seeds with the lowest return, and among equals the fewest successes."""
+        return [
+            {
+                "seed": self.seeds[row],
+                "successes": int(self.successes[row]),
+                "return": float(self.returns[row]),
+            }
+            for row in np.lexsort((self.successes, self.returns))[:WORST_SHOWN]
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "learner": self.learner,
+            "options": self.options,
+            "successes": self.successes.tolist(),
+            "returns": self.returns.tolist(),
+            "steps_per_s": self.steps_per_s,
+            "successes_iqm": self.typical_successes._asdict(),
+            "return_iqm": self.typical_return._asdict(),
+            "worst": self.worst(),
+            **({"robot_minutes": self.robot_minutes} if self.robot_minutes else {}),
+        }
