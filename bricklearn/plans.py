@@ -107,8 +107,9 @@ def latest_run(task: str | None = None) -> Path:
         key=lambda folder: max(path.stat().st_mtime_ns for path in folder.glob("*.json*")),
         reverse=True,
     )
+    name = task and resolve_task(task)["name"]
     for folder in folders:
-        if task is None or load_plan(str(folder))["task"]["name"] == resolve_task(task)["name"]:
+        if name in (None, load_plan(str(folder))["task"]["name"]):
             return folder
     raise BadInput(f"There is no {task + ' ' if task else ''}run in ./{RUNS}. Name its folder with --out.")
 
@@ -116,19 +117,26 @@ def latest_run(task: str | None = None) -> Path:
 def resumed_plan(request: Request, folder: Path) -> Plan:
     """The plan of an earlier run. Only --actions, the total to reach, may differ from what it began with."""
     plan = load_plan(str(folder))
-    asked = make_plan(request, plan["backend"]) if request.task else plan
+    task = plan["task"]
+    robot_part = (
+        _robot_part(request, task, plan["backend"])
+        if request.config or request.wiring or request.commands
+        else {}
+    )
     given = {
-        "task": request.task and asked["task"],
+        "task": request.task and resolve_task(request.task),
         "learner": request.learner and catalogue.resolve(request.learner),
         "seed": request.seed,
-        "settings": (request.config or request.wiring) and asked.get("settings"),
-        "declared": request.commands and asked.get("declared"),
-        "start": request.start and asked["start"],
+        "settings": robot_part.get("settings") if request.config or request.wiring else None,
+        "declared": robot_part.get("declared"),
+        "start": request.start and _starting_policy(request.start, task),
     }
     for field, value in given.items():
         if value is not None and value != plan.get(field):
             name = {"declared": "commands", "start": "policy to start from"}.get(field, field)
-            raise BadInput(f"{folder} began with another choice of {name}, and --resume cannot change that.")
+            raise BadInput(
+                f"{folder} began with another choice of {name}, which --resume cannot change. Leave it out."
+            )
     if request.actions:
         plan["actions"] = request.actions
     return plan

@@ -34,7 +34,7 @@ class ChunkRelearner(Relearner):
     def feed_rows(self, start: int, stop: int) -> None:
         for row in range(start, stop):
             self.enter(self.episodes[row])
-            self.learner.act(self.percepts[row])  # so that it can explain a choice as it did then
+            self.learner.act(self.percepts[row])  # so that it can explain its choices
             self.learner.learn(
                 self.percepts[row], self.choices[row], self.rewards[row], self.afters[row], self.outcomes[row]
             )

@@ -123,6 +123,7 @@ class Run:
 
     def _carry_on(self, trial: Trial, supervisor: Supervisor) -> None:
         total, glanced = self.plan["actions"], -GLANCE_SECONDS
+        supervisor.start()
         while trial.steps < total:
             if time.monotonic() - glanced >= GLANCE_SECONDS:
                 glanced = time.monotonic()

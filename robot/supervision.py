@@ -6,6 +6,9 @@ from robot.seam import DeviceLost
 class Supervisor:
     """This base does nothing, which suits worlds without a robot."""
 
+    def start(self) -> None:
+        """Called once, when a new or resumed run is about to take its first step."""
+
     def check(self) -> None:
         """Called between steps. It may note events, pause for a person, or raise RunFailed."""
 

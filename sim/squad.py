@@ -1,9 +1,12 @@
 """Several seeds of one experiment, run together and scored at set points."""
 
 from array import array
+from typing import Any
 
-from learner.contracts import reals
+from learner.contracts import integers, reals
 from learner.loop import Trial
+
+VECTOR = 4  # doubles in an AVX2 register
 
 
 class Squad:
@@ -36,3 +39,34 @@ class Squad:
             self.successes[seed * len(self.marks) + self.mark] = self.trials[seed].successes
             self.returns[seed * len(self.marks) + self.mark] = self.trials[seed].total_reward
         self.mark += 1
+
+
+class Lockstep(Squad):
+    """Steps all its seeds side by side, so that the compiler can do their physics four or eight at a time.
+
+    It suits a world whose `step` is `outputs(*dynamics(*inputs(action)))`, where `dynamics` takes five floats
+    to five and depends on nothing else. Each trial takes exactly the steps that it would take alone.
+    """
+
+    def __init__(self, trials: tuple[Trial, ...], marks: list[int]) -> None:
+        super().__init__(trials, marks)
+        self.worlds: tuple[Any, ...] = tuple(trial.world for trial in trials)
+        self.chosen = integers(len(trials))
+        lanes = -(-len(trials) // VECTOR) * VECTOR  # spare lanes cost less than a scalar remainder
+        self.a, self.b, self.c, self.d, self.e = (reals(lanes) for _ in range(5))
+
+    def advance(self, steps: int) -> None:
+        a, b, c, d, e, physics = self.a, self.b, self.c, self.d, self.e, self.worlds[0]
+        for _ in range(steps):
+            for i in range(len(self.trials)):
+                self.chosen[i] = self.trials[i].choose()
+                a[i], b[i], c[i], d[i], e[i] = self.worlds[i].inputs(self.chosen[i])
+            for i in range(len(a)):
+                a[i], b[i], c[i], d[i], e[i] = physics.dynamics(a[i], b[i], c[i], d[i], e[i])
+            for i in range(len(self.trials)):
+                after, reward, outcome = self.worlds[i].outputs(a[i], b[i], c[i], d[i], e[i])
+                self.trials[i].absorb(self.chosen[i], reward, after, outcome)
+
+
+def make_squad(trials: tuple[Trial, ...], marks: list[int]) -> Squad:
+    return (Lockstep if hasattr(trials[0].world, "dynamics") else Squad)(trials, marks)

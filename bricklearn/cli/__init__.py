@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for module in (
     learning,
+    comparing,
     records,
     setup,
 ):

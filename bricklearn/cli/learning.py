@@ -1,5 +1,6 @@
 """demo and train."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,7 +39,7 @@ def demo(
 
 @app.command()
 def train(
-    task: options.Task,
+    task: Annotated[str | None, typer.Argument(metavar="TASK", help=options.TASK_HELP)] = None,
     robot: Annotated[str, typer.Option(help="sim, or serial:PORT for a brick with stock firmware.")] = "sim",
     learner: options.Learner = None,
     actions: options.Actions = None,
@@ -55,6 +56,8 @@ def train(
     """Learn a task in one logged run."""
     from bricklearn.plans import Request
 
+    if not (task or resume):
+        raise BadInput("Name a TASK to learn, such as forage, or add --resume.")
     request = Request(task, learner, actions, seed, config, wiring, commands, start)
     _train(request, robot, out, resume, json, yes)
 
@@ -99,7 +102,15 @@ def _train(request: "Request", robot: str, out: Path | None, resume: bool, json:
         write_report([folder])
     terminal.print_json(summary) if json else show_run(summary)
     if stopped:
-        terminal.note(f"Stopped. To go on, run train again with --resume --out {folder}")
+        again = [
+            "bricklearn",
+            "train",
+            "--resume",
+            "--out",
+            str(folder),
+            *(["--robot", robot] if port else []),
+        ]
+        terminal.note(f"Stopped. To go on: {shlex.join(again)}")
         raise typer.Exit(INTERRUPTED)
 
 

@@ -10,7 +10,7 @@ from bricklearn.parallel import checkpoint
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import Plan
 from learner.contracts import World
-from sim.squad import Squad
+from sim.squad import Squad, make_squad
 
 MARKS = 50  # points on a learning curve
 SLICE_SECONDS = 0.05  # a slice of work doubles until it lasts this long; Ctrl-C is heard between slices
@@ -41,7 +41,7 @@ def marks(actions: int) -> list[int]:
 def assemble(batch: Batch) -> tuple[Squad, Any]:
     """A batch's squad, and what runs it: its compiled twin if it has one, or else itself."""
     trials = tuple(map(Simulation(batch.plan, batch.setup).trial, batch.seeds))
-    squad = Squad(trials, marks(batch.plan["actions"]))
+    squad = make_squad(trials, marks(batch.plan["actions"]))
     if not trials[0].world.compiles:
         return squad, squad
     from sim.compiler import Twin

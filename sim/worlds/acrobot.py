@@ -117,11 +117,17 @@ class Acrobot(World):
 
     def step(self, action: int) -> tuple[int, float, int]:
         a, b, u, v, torque = self.inputs(action)
-        a, b, u, v, tip_height = swing(a, b, u, v, torque)
+        a, b, u, v, tip_height = self.dynamics(a, b, u, v, torque)
         return self.outputs(a, b, u, v, tip_height)
 
     def inputs(self, action: int) -> tuple[float, float, float, float, float]:
         return self.a, self.b, self.u, self.v, (action - 1) * self.torque
+
+    def dynamics(
+        self, a: float, b: float, u: float, v: float, torque: float
+    ) -> tuple[float, float, float, float, float]:
+        """With `inputs` and `outputs`, this lets a Lockstep run many seeds side by side."""
+        return swing(a, b, u, v, torque)
 
     def outputs(self, a: float, b: float, u: float, v: float, tip_height: float) -> tuple[int, float, int]:
         self.a, self.b, self.u, self.v = a, b, u, v
