@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 LEARNERS = {
+    "divided": "learner.divided",
+    "fallback": "learner.fallback",
+    "kcertainty": "learner.k_certainty",
     "ps": "learner.profit_sharing",
     "q": "learner.q_learning",
     "random": "learner.uniform",

@@ -26,6 +26,15 @@ class Model:
         self.reward = reals(capacity)
         self.outcome = integers(capacity)
         self.size = 0
+        self.is_seen = integers(states)
+        self.seen = integers(states)  # the states that matter, so that nobody need visit the rest
+        self.seen_count = 0
+
+    def see(self, state: int) -> None:
+        if not self.is_seen[state]:
+            self.is_seen[state] = 1
+            self.seen[self.seen_count] = state
+            self.seen_count += 1
 
     def find(self, rule: int, target: int, outcome: int) -> int:
         """The rule's branch that ends so, or NO_BRANCH. Compiled."""
@@ -42,6 +51,7 @@ class Model:
         self.weight[branch], self.target[branch] = weight, target
         self.reward[branch], self.outcome[branch] = reward, outcome
         self.total[rule] += weight
+        self.see(rule // self.actions)
 
     def reinforce(self, rule: int, branch: int, reward: float) -> None:
         """Count one more passage along a branch. Compiled."""

@@ -4,7 +4,7 @@ from learner.contracts import NO_ACTION, integers, is_terminal, reals
 from learner.model import NO_BRANCH, Model
 
 TOLERANCE = 1e-12  # a change of value below this share of it counts as none
-MAX_SWEEPS = 100000
+DEPTH = 8  # sweeps that policy iteration spends on one policy
 
 
 class Planner:
@@ -31,29 +31,33 @@ class Planner:
             branch = model.sibling[branch]
         return total
 
-    def value_iteration(self, most_sweeps: int = MAX_SWEEPS) -> bool:
+    def value_iteration(self, most_sweeps: int) -> bool:
         """Repeat V(s) = max Q(s, .)."""
         return self.settle(True, self.sweeps + most_sweeps)
 
-    def policy_iteration(self, most_sweeps: int = MAX_SWEEPS) -> bool:
-        """Repeat: find the policy's values, V(s) = Q(s, policy(s)), then make the policy greedy for them."""
+    def policy_iteration(self, most_sweeps: int) -> bool:
+        """Repeat: find the policy's values, V(s) = Q(s, policy(s)), then make the policy greedy for them.
+
+        As in Puterman and Shin (1978), only the last policy is evaluated in full. So a first policy that
+        never ends does no harm.
+        """
         last_sweep = self.sweeps + most_sweeps
-        while self.settle(False, last_sweep):
-            improved = False
-            for state in range(self.model.states):
-                improved |= self.improve(state)
-            if not improved:
+        while self.sweeps < last_sweep:
+            stable = self.settle(False, self.sweeps + DEPTH)
+            for index in range(self.model.seen_count):
+                stable &= not self.improve(self.model.seen[index])
+            if stable:
                 return True
         return False
 
     def settle(self, improving: bool, last_sweep: int) -> bool:
         """Sweep until no value changes, forwards and backwards in turn so that news travels both ways."""
-        changed, states = True, self.model.states
+        changed, count = True, self.model.seen_count
         while changed and self.sweeps < last_sweep:
             changed = False
             self.sweeps += 1
-            for index in range(states):
-                state = index if self.sweeps & 1 else states - 1 - index
+            for index in range(count):
+                state = self.model.seen[index if self.sweeps & 1 else count - 1 - index]
                 if improving:
                     self.improve(state)
                 if self.policy[state] != NO_ACTION:

@@ -5,7 +5,6 @@ from learner.contracts import GOING, Learner, is_terminal
 from learner.options import Option
 from learner.q_learning import QLearning
 from learner.rng import Random
-from learner.selection import highest
 from learner.traces import Traces
 
 TYPE_CHECKING = False
@@ -43,7 +42,7 @@ class Sarsa(QLearning):
             self.update(self.waiting, self.waiting_reward + self.gamma * self.strength(percept, action))
         self.waiting, self.waiting_reward = rule, reward
         if outcome != GOING:
-            future = 0.0 if is_terminal(outcome) else highest(self.values, self.row(after), self.actions)
+            future = 0.0 if is_terminal(outcome) else self.selection.highest(self.values, self.row(after))
             self.update(rule, reward + self.gamma * future)
             self.waiting = NO_RULE
 
@@ -55,7 +54,7 @@ class Sarsa(QLearning):
 
 
 class SarsaLambda(Sarsa):
-    """e(s, a) += 1, or = 1 if replacing. Then for every rule, Q += alpha * error * e and e *= gamma * lambda."""
+    """e(s, a) += 1, or = 1 if replacing. Then everywhere, Q += alpha * error * e and e *= gamma * lambda."""
 
     def __init__(
         self, percepts: int, actions: int, rng: Random, reach: float, accumulating: bool, **options: "Any"
@@ -76,7 +75,8 @@ class SarsaLambda(Sarsa):
         self.traces.reinforce(self.alpha * (target - self.values[rule]))
 
     def row(self, percept: int) -> int:
-        self.traces.read_row(percept * self.actions, self.actions)
+        for action in range(self.actions):
+            self.strength(percept, action)  # brings the entry up to date
         return percept * self.actions
 
     def strength(self, percept: int, action: int) -> float:

@@ -5,14 +5,13 @@ At every step, with e the gradient of the chosen action's log-probability:
     D = e + gamma * D
     preferences += alpha * (r - baseline) * D
 
-The original's factor 1 - gamma is folded into alpha. With `critic` above 0, r becomes r + gamma * V(s') - V(s).
-Along a trace that adds up to the return less V(s), so each percept has a learned baseline of its own.
+The original's factor 1 - gamma is folded into alpha. With `critic` above 0, r becomes
+r + gamma * V(s') - V(s). Along a trace, that adds up to the return less V(s): a baseline for each percept.
 """
 
 from learner.contracts import Learner, is_terminal, reals
 from learner.options import Option
 from learner.rng import Random
-from learner.selection import highest
 from learner.traces import Traces
 
 TYPE_CHECKING = False
@@ -31,7 +30,7 @@ NO_PERCEPT = -1
 
 
 def decay(gap: float) -> float:
-    """exp(-gap), by arithmetic alone: `math.exp` differs by platform, and a brick's log must replay exactly."""
+    """exp(-gap), by arithmetic alone: `math.exp` differs by platform, and a log must replay exactly."""
     x = min(gap, 40.0) * (-1 / 256)
     power = 1.0 + x + x * x * (0.5 + x * (1 / 6) + x * x * (1 / 24))
     for _ in range(8):
@@ -69,8 +68,9 @@ class GradientAscent(Learner):
 
     def weigh(self, percept: int) -> None:
         row, total = percept * self.actions, 0.0
-        self.traces.read_row(row, self.actions)
-        top = highest(self.preferences, row, self.actions)
+        top = self.traces.read(row)
+        for action in range(1, self.actions):
+            top = max(top, self.traces.read(row + action))
         for action in range(self.actions):
             self.odds[action] = decay(top - self.preferences[row + action])
             total += self.odds[action]

@@ -36,10 +36,6 @@ class Traces:
             self.table[rule] = self.entry_then[rule] + self.trace[rule] * (self.total - self.total_then[rule])
         return self.table[rule]
 
-    def read_row(self, row: int, actions: int) -> None:
-        for action in range(actions):
-            self.read(row + action)
-
     def read_all(self) -> None:
         for index in range(self.count):
             self.read(self.live[index])

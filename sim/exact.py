@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from learner.contracts import NO_ACTION
 from learner.errors import BadInput
-from learner.planning import MAX_SWEEPS, Planner
+from learner.planning import Planner
 from sim.worlds.table import TableWorld
 
-COMPILE_FROM = 500  # states; below this, plain Python is done before the compiler has loaded
+# In updates of one state. Most maps are solved in plain Python before the compiler would have loaded.
+PLAIN_EFFORT = 50_000
+MOST_EFFORT = 100_000_000
 
 
 class Solution(NamedTuple):
@@ -24,13 +26,11 @@ def solve(world: TableWorld, gamma: float = 0.9, method: str = "value_iteration"
         raise BadInput(f"The discount must be from 0 to 1, not {gamma}.")
     model, reachable = world.blueprint.model, set(world.blueprint.reachable)
     planner = Planner(model, gamma)
-    runner: object = planner
-    if model.states >= COMPILE_FROM:
+    if not getattr(planner, method)(PLAIN_EFFORT // model.states):
         from sim.compiler import Twin
 
-        runner = Twin(planner)
-    if not getattr(runner, method)(MAX_SWEEPS):
-        raise BadInput(f"At a discount of {gamma:g} the values do not settle. Try a lower one.")
+        if not getattr(Twin(planner), method)(MOST_EFFORT // model.states):
+            raise BadInput(f"At a discount of {gamma:g} the values do not settle. Try a lower one.")
     return Solution(
         planner.values.tolist(),
         [[planner.worth(state, action) for action in range(model.actions)] for state in range(model.states)],
