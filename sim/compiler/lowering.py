@@ -9,24 +9,22 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
-from numba.core.utils import pysignature
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
     NativeValue,
     lower_builtin,
     models,
-    overload,
     register_model,
     type_callable,
     unbox,
 )
 
+from sim.compiler.calls import Method, teach_function
 from sim.compiler.layout import LAYOUTS, Layout, Sequence, dependencies, methods
 
 WORD = ir.IntType(64)
 NUMBERS = {"?": types.boolean, "q": types.int64, "d": types.float64}
 ITEMS = {"b": types.int8, "B": types.uint8, "h": types.int16, "i": types.int32, "q": types.int64}
-INLINE = {"forceinline": True, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 class Instance(types.Type):
@@ -70,28 +68,6 @@ def _unbox_twin(_: Instance, twin: Any, c: Any) -> Any:
     return NativeValue(pointer)
 
 
-class Method(types.BoundFunction):
-    """A class's plain function, bound to an instance. Classes may give one name different parameters."""
-
-    def __init__(self, function: FunctionType, instance: Instance, context: Any) -> None:
-        self.unbound = unbound = context.resolve_value_type(function)
-
-        class Call(AbstractTemplate):
-            key = function
-
-            def generic(self, args: Any, keywords: Any) -> Any:
-                signature = unbound.get_call_type(context, (instance, *args), keywords)
-                return signature.replace(pysig=pysignature(function)).as_method()
-
-        super().__init__(Call, instance)
-
-    def get_impl_key(self, signature: Any) -> Any:
-        return self.unbound.get_impl_key(signature)
-
-
-register_model(Method)(models.OpaqueModel)  # like the instance that it is bound to
-
-
 @infer_getattr
 class Attributes(AttributeTemplate):
     key = Instance
@@ -103,7 +79,7 @@ class Attributes(AttributeTemplate):
         if name in layout.fields:
             return numba_type(layout.fields[name])
         function = methods(layout.cls).get(name)
-        return Method(function, instance, self.context) if function else None
+        return Method(function, instance) if function else None
 
 
 def _slot(context: Any, builder: Any, instance: Instance, pointer: Any, name: str) -> tuple[Any, Any]:
@@ -192,13 +168,8 @@ def teach(layout: Layout) -> None:
     """Make the methods of this layout's class, and of all that it holds, callable from compiled code."""
     for value in dependencies(layout.cls).values():
         if isinstance(value, FunctionType):
-            _teach_function(value)
+            teach_function(value)
     for kind in layout.fields.values():
         inner = kind.item if isinstance(kind, Sequence) else kind
         if isinstance(inner, Layout):
             teach(inner)
-
-
-@cache
-def _teach_function(function: FunctionType) -> None:
-    overload(function, jit_options=INLINE, strict=False)(lambda *args, **kwargs: function)
