@@ -11,7 +11,7 @@ ACTIONS = [
     Pulse("Right", left=20, right=-20, ms=300),
     Pulse("Back", left=-40, right=-40, ms=300),
 ]
-LEARNER = "q:alpha=0.3,gamma=0.7,epsilon=0.05"
+LEARNER = "q:alpha=0.2,gamma=0.85,epsilon=0.06,initial=3"
 
 MEMORY = {"unhurt_cm": 0.0}
 GOAL_CM = 100

@@ -1,0 +1,90 @@
+import math
+import statistics
+
+import pytest
+
+from sim.sensors import NO_BEACON
+
+QUIET = {"light_noise": 0, "distance_noise_cm": 0}
+LAMP = {"at_cm": [95, 50]}
+
+
+def looking(robot, distance, degrees=0.0):
+    robot.body.place(95.0 - distance, 50.0, math.radians(degrees))
+    return robot.sensors
+
+
+def test_the_lamp_fades_with_distance_and_angle(build):
+    robot = build(sensors=QUIET, lamp=LAMP)
+    assert [looking(robot, cm).ambient() for cm in (12.5, 30, 45, 60, 80)] == [60, 25, 16, 10, 5]
+    by_angle = [looking(robot, 30, degrees).ambient() for degrees in (0, 12, 18, 30, 180)]
+    assert by_angle[0] > by_angle[1] > by_angle[2] > by_angle[3] == by_angle[4] == 5
+    assert looking(robot, 30, -12).ambient() == by_angle[1]
+
+
+def test_ideal_sight_has_no_limit_and_no_noise(build):
+    robot = build(preset="ideal", lamp=LAMP)
+    assert {looking(robot, 86).ambient() for _ in range(50)} == {19}
+
+
+def test_a_dim_sensor_spans_0_to_26_with_one_count_of_noise(build):
+    robot = build(arena={"room_light": 0}, lamp=LAMP | {"brightness": 26})
+    near = [looking(robot, 12.5).ambient() for _ in range(2000)]
+    assert statistics.mean(near) == pytest.approx(26, abs=0.1)
+    assert statistics.stdev(near) == pytest.approx(1, abs=0.1)
+    assert min(looking(robot, 30, 180).ambient() for _ in range(100)) == 0
+
+
+def test_the_lamp_goes_out_and_the_room_brightens(build):
+    sensors = build(sensors=QUIET).sensors
+    sensors.lamp_on, sensors.room_light = False, 17.0
+    assert sensors.ambient() == 17 and sensors.beacon() == (0, NO_BEACON)
+
+
+@pytest.mark.parametrize("shape", [{"radius_cm": 3}, {"size_cm": [2, 6]}])
+@pytest.mark.parametrize(("shades", "light"), [(False, 10), (True, 5)])
+def test_only_a_tall_obstacle_hides_the_lamp_but_any_echoes(build, shape, shades, light):
+    robot = build(
+        sensors=QUIET, lamp=LAMP, arena={"obstacles": [{"at_cm": [55, 50], "shades": shades} | shape]}
+    )
+    assert looking(robot, 60).ambient() == light
+    assert looking(robot, 60).ultrasonic() == (8 if "radius_cm" in shape else 10)
+    assert looking(robot, 20).ambient() > 30
+
+
+def test_ultrasound_measures_from_the_bumper_up_to_255(build):
+    assert looking(build(sensors=QUIET, lamp=LAMP), 45, 180).ultrasonic() == 41
+    robot = build(sensors=QUIET, lamp=LAMP, arena={"width_cm": 900, "height_cm": 900})
+    assert looking(robot, -100, 45).ultrasonic() == 255
+
+
+def test_the_beacon_reads_negative_on_the_left_and_nothing_behind(build):
+    robot = build(sensors=QUIET, lamp=LAMP, senses=("beacon",))
+    assert looking(robot, 49, -24).beacon() == (-10, 20)
+    assert looking(robot, 49, 120).beacon() == (0, NO_BEACON)
+    lights = []
+    for cm in (12.5, 30, 60):
+        looking(robot, cm)
+        robot.pulse(0, 0, 0, 0)
+        lights.append(robot.light)
+    assert lights[0] == 100 and lights[0] > lights[1] > lights[2] > 0
+
+
+def test_a_downward_sensor_starts_on_the_line_and_blurs_its_edge(build):
+    track = {"points_cm": [[20, 30], [20, 30], [80, 30], [80, 70], [20, 30]], "width_cm": 4}
+    robot = build(sensors=QUIET, senses=("reflect",), track=track)
+    assert robot.light == 6 and robot.sensors.floor_spot() == (50, 30)
+    readings = []
+    for aside in (1, 2, 3, -2):
+        robot.body.place(43.0, 30.0 + aside, 0.0)
+        readings.append(robot.sensors.reflect())
+    assert readings == [6, 33, 60, 33]
+    assert robot.describe()["track"]["points"] == [[20, 30], [80, 30], [80, 70], [20, 30]]
+    assert robot.describe()["lamp"] is None
+
+
+def test_a_sensor_that_was_not_asked_for_reads_nothing(build):
+    robot = build(senses=())
+    for _ in range(4):
+        robot.pulse(50, 0, -50, 400)
+    assert robot.body.is_bumping() and (robot.light, robot.touch, robot.distance) == (0, 0, 0)
