@@ -4,9 +4,9 @@ import difflib
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
@@ -25,8 +25,16 @@ PROBLEMS_SHOWN = 8
 
 class Settings(Table):
     version: int = setting(VERSION, "The format of this file.", 1)
-    robot: RobotSettings = RobotSettings()
+    robot: RobotSettings = RobotSettings.model_validate({})
     sim: SimSettings = SimSettings()
+
+    @model_validator(mode="after")
+    def _simulate_the_same_wheels(self) -> Self:
+        body = self.sim.body
+        for key, mm in (("wheel_diameter_cm", self.robot.wheel_mm), ("wheelbase_cm", self.robot.track_mm)):
+            if key not in body.model_fields_set:
+                setattr(body, key, mm / 10)
+        return self
 
 
 def load_settings(path: Path | None, task_name: str, wiring_text: str | None) -> dict[str, Any]:
@@ -40,6 +48,16 @@ def load_settings(path: Path | None, task_name: str, wiring_text: str | None) ->
     data = settings.model_dump(mode="json", exclude={"version"})
     data["sim"]["wiring"] = parse_wiring(STANDARD_WIRING if wiring_text is None else wiring_text, "--wiring")
     return data
+
+
+def check_wiring(task: dict[str, Any], settings: dict[str, Any], declared: object) -> None:
+    """Refuse a simulated body that the task could never drive, since it takes its wiring on trust."""
+    standard = parse_wiring(STANDARD_WIRING, "")
+    rewired = any(plug != standard[motor] for motor, plug in settings["sim"]["wiring"].items())
+    if rewired and not declared and task["name"] != "forage":
+        raise BadInput(
+            f"{task['name']} does not learn its wiring. Give --commands too, the same as --wiring."
+        )
 
 
 def _read(path: Path) -> dict[str, Any]:

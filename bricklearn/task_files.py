@@ -121,7 +121,7 @@ class StandIn(Robot):
 
 
 def _rehearse(task: TaskFile) -> None:
-    plan = {"settings": {"robot": RobotSettings().model_dump()}}
+    plan = {"settings": {"robot": RobotSettings.model_validate({}).model_dump()}}
     setup = {"commands": commands_of(parse_wiring(STANDARD_WIRING, ""))}
     robot = StandIn()
     world = task.world(robot, plan, setup, 0)

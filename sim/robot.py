@@ -16,7 +16,7 @@ LIGHT_MODES = {"ambient": AMBIENT, "reflect": REFLECT, "beacon": BEACON}
 
 
 class SimRobot(Robot):
-    columns = (("x", "%.1f"), ("y", "%.1f"), ("heading", "%.1f"), ("lamp_x", "%.1f"), ("lamp_y", "%.1f"))
+    columns = tuple((name, "%.1f") for name in ("x", "y", "heading", "lamp_x", "lamp_y"))
 
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         super().__init__()

@@ -43,8 +43,10 @@ class Table(BaseModel):
 class BodySettings(Table):
     """The robot: a round chassis with two wheels, a bumper and a hand."""
 
-    wheel_diameter_cm: float = setting(5.6, "5.6 in the Education set, 4.32 in the Home set.", 1, 20)
-    wheelbase_cm: float = setting(11.4, "From the middle of one wheel to the middle of the other.", 4, 50)
+    wheel_diameter_cm: float = setting(5.6, "The wheels' true size. Default: as robot.wheel_mm says.", 1, 20)
+    wheelbase_cm: float = setting(
+        11.4, "How far apart they truly are. Default: as robot.track_mm says.", 4, 50
+    )
     radius_cm: float = setting(9, "From the middle of the axle to the bumper.", 3, 30)
     bumper_half_angle_deg: float = setting(50, "How far the bumper wraps round each side.", 5, 90)
     hand_travel_deg: float = setting(90, "How far the hand's motor turns between its end stops.", 10, 3600)

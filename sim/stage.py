@@ -16,7 +16,7 @@ class Stage:
         self.sensors = sensors
         self.body = sensors.body
         self.lamp_is_given = lamp["at_cm"] is not None
-        self.lamp_x, self.lamp_y = lamp["at_cm"] or (0.0, 0.0)
+        self.lamp_x, self.lamp_y = map(float, lamp["at_cm"] or (0, 0))
         self.start_distance: float = lamp["start_distance_cm"]
 
     def face_lamp(self) -> bool:

@@ -38,7 +38,7 @@ class ScriptedWorld(RobotWorld):
         self.action_names = tuple(pulse.name for pulse in names["ACTIONS"])
         self.percepts, self.actions = len(self.percept_names), len(self.action_names)
         self.limit = names["LIMIT"]
-        self.pulses = tuple(names["ACTIONS"]) + tuple(names["RESET"])  # type: tuple[Pulse, ...]
+        self.pulses = tuple(names["ACTIONS"]) + tuple(names["RESET"])
         self.trail = integers(names["UNDO"])  # the latest actions, in a ring
         self.outcome = GOING
         self.now = task.now_class()

@@ -53,7 +53,8 @@ class TaskFile(ScriptedTask):
     def print(self, *values: object, **options: "Any") -> None:
         """Standard output carries results, so a task's prints go to standard error."""
         if not self.quiet:
-            print(*values, **dict({"file": sys.stderr}, **options))
+            options.setdefault("file", sys.stderr)
+            print(*values, **options)
 
     def mistake(self, line: "int | None", problem: object) -> BadInput:
         return BadInput("{}{}: {}".format(self.label, ", line {}".format(line) if line else "", problem))

@@ -133,3 +133,9 @@ def test_the_example_settings_build_a_robot(path):
     robot = make_robot(load_settings(path, "forage", None)["sim"], 0)
     robot.open(("ambient",), 2)
     assert robot.light > robot.sensors.room_light
+
+
+def test_the_simulated_wheels_are_those_of_the_robot_unless_set_apart():
+    body = load("robot.wheel_mm = 43.2\nrobot.track_mm = 104\nsim.body.wheelbase_cm = 12")["sim"]["body"]
+    assert (body["wheel_diameter_cm"], body["wheelbase_cm"]) == (4.32, 12)
+    assert load("")["sim"]["body"]["wheel_diameter_cm"] == 5.6
