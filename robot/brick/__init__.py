@@ -1,0 +1,1 @@
+"""The program that runs on an ev3dev brick: `python3 -m robot.brick`."""

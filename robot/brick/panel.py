@@ -1,0 +1,54 @@
+"""The brick's screen, lights and buttons."""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any  # noqa: F401
+
+SCREEN = "/dev/tty"  # brickrun's console, even when standard output goes to the laptop
+CLEAR = "\x1b[H\x1b[J"
+
+
+class Panel:
+    """The screen works at once. The rest waits for python-ev3dev2, which takes seconds to load."""
+
+    def __init__(self) -> None:
+        self.leds = None  # type: Any
+        self.buttons = None  # type: Any
+        self.colour = ""
+        try:
+            self.screen = open(SCREEN, "wb", buffering=0)  # noqa: SIM115
+        except OSError:  # started over SSH without brickrun
+            self.screen = open(os.devnull, "wb", buffering=0)  # noqa: SIM115
+
+    def show(self, *paragraphs: str) -> None:
+        text = "\n\n".join(filter(None, ("bricklearn", *paragraphs)))
+        try:
+            self.screen.write((CLEAR + text + "\n").encode("ascii", "replace"))
+        except OSError:  # a terminal that hung up is no reason to skip stopping the motors
+            pass
+
+    def light(self, colour: str) -> None:
+        """GREEN, AMBER or RED."""
+        if colour == self.colour:
+            return
+        if self.leds is None:
+            from ev3dev2.led import Leds
+
+            self.leds = Leds()
+            for led in self.leds.leds.values():
+                led.trigger = "none"  # brickrun set them blinking
+        for side in ("LEFT", "RIGHT"):
+            self.leds.set_color(side, colour)
+        self.colour = colour
+
+    def pressed(self) -> "list[str]":
+        if self.buttons is None:
+            # ev3dev2 imports evdev, nine seconds' work, only for ways of waiting that we do not use.
+            sys.modules.setdefault("evdev", type(sys)("evdev"))
+            from ev3dev2.button import Button
+
+            self.buttons = Button()
+        return self.buttons.buttons_pressed

@@ -1,0 +1,222 @@
+"""The virtual brick's ports and clock, around the simulated body. Hold `lock` to use any of it.
+
+The clock moves when a program waits, by just as long as it asked, so a busy computer or a high speed
+changes nothing that the robot does. Only when left alone does it follow the wall clock.
+"""
+
+import itertools
+import math
+import random
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from robot.seam import PORTS
+from sim.robot import make_robot
+from sim.virtual_brick.faults import Switches
+from sim.virtual_brick.parts import EV3_SENSORS, NXT_SENSORS, Mode, Model, Move, PluggedMotor, PluggedSensor
+
+INPUTS = "1234"
+PATIENCE = 1.0  # real seconds for which the clock stands still while a program thinks
+SLACK = 0.05  # real seconds of lateness that the next waits make up for
+MOVES_KEPT = 100_000
+PROXIMITY_CM = 0.7  # for each count of the infrared sensor
+
+
+class Machine:
+    def __init__(self, settings: dict[str, Any], seed: int, speed: float, identity: str) -> None:
+        self.robot = make_robot(settings, seed)
+        self.body, self.sensors = self.robot.body, self.robot.sensors
+        self.settings = settings
+        self.speed = speed
+        self.identity = identity
+        self.lock = threading.RLock()
+        self.faults = Switches(lambda: self.now)
+        self.jitter = random.Random(seed)
+
+        self.motors: dict[str, PluggedMotor] = {}
+        self.inputs: dict[str, PluggedSensor] = {}
+        self.motor_numbers, self.sensor_numbers = itertools.count(), itertools.count()
+        self.moves: deque[Move] = deque(maxlen=MOVES_KEPT)
+        self.driven = (0.0, 0.0, 0.0)
+        self.old_readings: dict[str, tuple[float, ...]] = {}
+        self.is_first_look = False
+
+        self.presses: deque[str] = deque()
+        self.held: str | None = None
+        self.leds = {"red": [0, 0], "green": [255, 255]}  # left and right
+        self.screen = ""
+
+        self.due = self.synced = self.attended_until = time.monotonic()
+        self.is_abandoned = False
+        self.apply_faults()
+
+    @property
+    def now(self) -> float:
+        return self.body.seconds
+
+    def catch_up(self) -> None:
+        """Let the time pass for which nobody has been in charge of the clock."""
+        real = time.monotonic()
+        idle = max(0.0, real - max(self.synced, self.attended_until)) * self.speed
+        if self.is_abandoned:
+            last_due = max((motor.due for motor in self.motors.values() if motor.move), default=0.0)
+            idle = max(idle, min((real - self.synced) * self.speed, last_due - self.now))
+        self.synced = real
+        if idle > 0.0:
+            self._advance(idle)
+
+    def attend(self) -> None:
+        """A program is at work."""
+        self.catch_up()
+        self.is_abandoned, self.attended_until = False, self.synced + PATIENCE
+
+    def abandon(self) -> None:
+        """The program has gone, and moves that it left running take their real time."""
+        self.catch_up()
+        self.is_abandoned = True
+
+    def wait(self, seconds: float, pause: Callable[[float], object]) -> None:
+        """Let `seconds` pass. `pause` takes real seconds, and is true if cut short. Do not hold the lock."""
+        with self.lock:
+            self.attend()
+            lag = self.faults.amount("lag") / 1000 * self.jitter.uniform(0.5, 1.5)
+            seconds += lag * self.jitter.uniform(0.0, 0.5)  # the same load delays the program too
+            due = self.due = max(self.due, self.synced - SLACK) + seconds / self.speed
+            self.attended_until = due + PATIENCE
+        cut_short = pause(max(0.0, due - time.monotonic()))
+        with self.lock:
+            self.synced = time.monotonic()
+            if cut_short:
+                seconds = max(0.0, seconds - max(0.0, due - self.synced) * self.speed)
+                self.due = self.synced
+            self.attended_until = self.synced + PATIENCE
+            if lag and (seconds > lag or not self.old_readings):
+                self._advance(max(0.0, seconds - lag))
+                senses = {mode.sense for sensor in self.inputs.values() for mode in sensor.model.modes}
+                self.old_readings = {sense: self._sense(sense) for sense in sorted(senses)}
+                seconds = min(seconds, lag)
+            else:
+                self.old_readings = {}
+            self._advance(seconds)
+
+    def _advance(self, seconds: float) -> None:
+        end, runaways = self.now + seconds, self.faults.ports("runaway")
+        timed = [motor for motor in self.motors.values() if motor.move and motor.port not in runaways]
+        for motor in sorted(timed, key=lambda motor: motor.due):
+            if motor.due <= end + 1e-9:
+                self._roll(motor.due - self.now)
+                self._end_move(motor)
+        self._roll(end - self.now)
+        self.apply_faults()
+
+    def _roll(self, seconds: float) -> None:
+        if seconds < 1e-9:
+            return
+        moves = (self.motors[port].move if port in self.motors else None for port in PORTS)
+        a, b, c = (move.speed if move else 0.0 for move in moves)
+        if (a, b, c) != self.driven:  # each call draws the wheels' grip afresh
+            self.driven = a, b, c
+            self.body.drive(a, b, c)
+        self.body.advance(seconds)
+
+    def apply_faults(self) -> None:
+        faults, arena = self.faults, self.settings["arena"]
+        drift = sum(float(each.value) * faults.age(each) / 60 for each in faults.on("light-drift"))
+        self.sensors.room_light = faults.amount("room-light", arena["room_light"]) + drift
+        self.sensors.lamp_on = self.settings["lamp"]["on"] and not faults.on("lamp-off")
+        self._plug_motors(faults.ports("unplug"), faults.ports("blocked"))
+        models = NXT_SENSORS if faults.on("nxt-sensors") else EV3_SENSORS
+        self._plug_sensors(faults.ports("unplug"), models[::-1] if faults.on("other-ports") else models)
+        if faults.spend("wrong-mode"):
+            for sensor in self.inputs.values():
+                self.set_mode(sensor, sensor.model.modes[0])
+
+    def _plug_motors(self, unplugged: str, blocked: str) -> None:
+        always_blocked = [getattr(self.body, role) for role in self.settings["body"]["blocked"]]
+        for port, motor in zip(PORTS, self.body.motors, strict=True):
+            motor.blocked = port in blocked or motor in always_blocked
+            if port in unplugged and port in self.motors:
+                self._end_move(self.motors.pop(port))
+            elif motor.present and port not in unplugged and port not in self.motors:
+                self.motors[port] = PluggedMotor(port, next(self.motor_numbers), motor, motor.angle)
+
+    def _plug_sensors(self, unplugged: str, models: tuple[Model, ...]) -> None:
+        for port, model in zip(INPUTS, models, strict=True):
+            if port in unplugged:
+                self.inputs.pop(port, None)
+            elif port not in self.inputs or self.inputs[port].model is not model:
+                self.inputs[port] = PluggedSensor(port, next(self.sensor_numbers), model, model.modes[0])
+
+    def set_out(self) -> None:
+        """What a teacher does before each run: open the hand, and stand the robot facing the lamp."""
+        hand = self.body.hand
+        for plugged in self.motors.values():
+            plugged.zero -= hand.angle if plugged.motor is hand else 0.0
+        hand.angle = 0.0
+        self.robot.set_out()
+        self.is_first_look, self.old_readings = True, {}
+
+    def run(self, motor: PluggedMotor, speed: float, ms: float | None) -> None:
+        is_new_pulse = not self.running()
+        self._end_move(motor)
+        motor.move = Move(motor.port, speed, ms, self.now)
+        motor.due = math.inf if ms is None else self.now + ms / 1000
+        self.moves.append(motor.move)
+        if is_new_pulse:
+            self.faults.count_pulse()
+            self.apply_faults()
+
+    def stop(self, motor: PluggedMotor) -> None:
+        if (
+            motor.move
+            and motor.port not in self.faults.ports("runaway")
+            and not self.faults.spend("lost-stop")
+        ):
+            self._end_move(motor)
+
+    def cut_power(self) -> None:
+        for motor in self.motors.values():
+            self._end_move(motor)
+
+    def _end_move(self, motor: PluggedMotor) -> None:
+        if motor.move:
+            motor.move.end, motor.move = self.now, None
+
+    def running(self) -> str:
+        return "".join(port for port in sorted(self.motors) if self.motors[port].move)
+
+    def set_mode(self, sensor: PluggedSensor, mode: Mode) -> None:
+        if mode != sensor.mode:
+            sensor.stale, sensor.mode = sensor.mode, mode
+            sensor.ready = self.now + sensor.model.switch_seconds
+
+    def read(self, sensor: PluggedSensor) -> tuple[float, ...]:
+        if sensor.stale and self.now < sensor.ready - 1e-9:
+            return self._sense(sensor.stale.sense)
+        sense = sensor.mode.sense
+        if self.is_first_look and sense in ("ambient", "beacon", "reflect"):
+            self.is_first_look = False
+            if sense == "reflect":  # a robot that looks down is meant to be on the track
+                self.robot.stage.start_on_track()
+                self.old_readings = {}
+        return self.old_readings.get(sense) or self._sense(sense)
+
+    def _sense(self, sense: str) -> tuple[float, ...]:
+        if sense == "beacon":
+            return *self.sensors.beacon(), *(0, -128) * 3  # no beacon on the other three channels
+        if sense == "proximity":
+            return (min(100, round(self.sensors.ultrasonic() / PROXIMITY_CM)),)
+        return (getattr(self.sensors, "ultrasonic" if sense == "distance" else sense)(),)
+
+    def volts(self) -> float:
+        return self.faults.amount("battery", self.body.battery)
+
+    def button(self) -> str | None:
+        """The button that is down. A press lasts for one look, after one look that finds none down."""
+        was, self.held = self.held, None
+        if was is None and self.presses:
+            self.held = self.presses.popleft()
+        return self.held

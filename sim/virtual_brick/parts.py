@@ -1,0 +1,81 @@
+"""The virtual brick's motors and sensors.
+
+Their names and numbers are stated here afresh, so that a slip in `robot.devices` fails a test.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+from sim.motor import LARGE, Motor
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    sense: str
+    decimals: int = 0
+
+
+@dataclass(frozen=True)
+class Model:
+    driver: str
+    type_number: int
+    modes: tuple[Mode, ...] = ()  # in the stock firmware's order; a sensor wakes up in the first
+    switch_seconds: float = 0.0
+
+
+LARGE_MOTOR, MEDIUM_MOTOR = Model("lego-ev3-l-motor", 7), Model("lego-ev3-m-motor", 8)
+COLOUR = Model("lego-ev3-color", 29, (Mode("COL-REFLECT", "reflect"), Mode("COL-AMBIENT", "ambient")), 0.03)
+INFRARED = Model("lego-ev3-ir", 33, (Mode("IR-PROX", "proximity"), Mode("IR-SEEK", "beacon")), 1.1)
+EV3_SENSORS = (
+    Model("lego-ev3-touch", 16, (Mode("TOUCH", "touch"),)),
+    INFRARED,
+    COLOUR,
+    Model("lego-ev3-us", 30, (Mode("US-DIST-CM", "distance", 1),)),
+)
+NXT_SENSORS = (
+    Model("lego-nxt-touch", 1, (Mode("TOUCH", "touch"),)),
+    INFRARED,
+    Model("lego-nxt-light", 2, (Mode("REFLECT", "reflect", 1), Mode("AMBIENT", "ambient", 1)), 0.02),
+    Model("lego-nxt-us", 5, (Mode("US-DIST-CM", "distance"),)),
+)
+
+
+@dataclass
+class Move:
+    """One spell of power to one motor. Times are the robot's seconds."""
+
+    port: str
+    speed: float  # percent
+    ms: float | None  # as asked for; None is "until told to stop"
+    start: float
+    end: float = math.inf
+
+
+@dataclass
+class PluggedMotor:
+    port: str
+    number: int
+    motor: Motor
+    zero: float  # the angle from which it counts
+    move: Move | None = None
+    due: float = math.inf  # when its timer stops it
+    settings: dict[str, str] = field(default_factory=dict)  # what the driver or the firmware keeps for it
+
+    @property
+    def model(self) -> Model:
+        return LARGE_MOTOR if self.motor.top_speed == LARGE else MEDIUM_MOTOR
+
+    @property
+    def position(self) -> int:
+        return int(self.motor.angle - self.zero)
+
+
+@dataclass
+class PluggedSensor:
+    port: str
+    number: int
+    model: Model
+    mode: Mode
+    ready: float = 0.0  # until then, it still gives what it gave in its last mode
+    stale: Mode | None = None
