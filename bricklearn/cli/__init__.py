@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bricklearn.cli import comparing, learning, records, setup
+from bricklearn.cli import analysing, bricks, comparing, learning, records, setup, virtual
 from learner.errors import BricklearnError
 
 app = typer.Typer(
@@ -19,7 +19,10 @@ for module in (
     learning,
     comparing,
     records,
+    analysing,
     setup,
+    bricks,
+    virtual,
 ):
     app.add_typer(module.app)
 

@@ -1,0 +1,56 @@
+"""Calibrations, kept on the laptop under each brick's serial number: one brick's is never used on another."""
+
+from pathlib import Path
+from typing import Any
+
+from bricklearn.tasks import Plan
+from deploy.store import Record
+from learner.errors import BadInput
+from robot.log_reader import open_log
+from robot.run import LOG
+
+
+def applies_to(plan: Plan) -> bool:
+    return plan["task"]["name"] == "forage"
+
+
+def record(identity: str, plan: Plan) -> Record:
+    return Record("calibration", identity, plan["settings"]["robot"]["food"])
+
+
+def stored(identity: str, plan: Plan) -> dict[str, Any] | None:
+    """This brick's calibration for the plan's kind of food."""
+    kept = record(identity, plan)
+    if (document := kept.load()) is None:
+        return None
+    if document.get("brick") != identity or not isinstance(document.get("calibration"), dict):
+        raise BadInput(f"{kept.path} is not a calibration of brick {identity}. Run bricklearn calibrate.")
+    return document["calibration"]
+
+
+def keep(identity: str, plan: Plan, calibration: dict[str, Any]) -> Path:
+    kept = record(identity, plan)
+    kept.save(brick=identity, calibration=calibration)
+    return kept.path
+
+
+def bind(plan: Plan, identity: str) -> Plan:
+    """A new plan becomes this brick's, with its calibration. One that is another brick's is refused."""
+    if "origin" not in plan:
+        calibration = stored(identity, plan) if applies_to(plan) else None
+        return plan | {"origin": {"brick": identity}, "calibration": calibration}
+    if plan["origin"]["brick"] != identity:
+        raise BadInput(
+            f"That run was made by brick {plan['origin']['brick']}, and this is brick {identity}. Its "
+            "commands and calibration would not fit. To carry only the rules over, use --from."
+        )
+    return plan
+
+
+def keep_from_run(folder: Path) -> None:
+    """A run on an uncalibrated brick starts by calibrating it. Later runs need not."""
+    if (folder / LOG).exists():
+        header = open_log(str(folder)).header
+        identity = header["origin"]["brick"]
+        if applies_to(header) and not record(identity, header).path.exists():
+            keep(identity, header, header["calibration"])

@@ -1,0 +1,90 @@
+"""What `doctor` looks at, and what to do about each thing that is wrong."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bricklearn.bricks import calibrations
+from bricklearn.tasks import Plan
+from robot.devices import shortfall
+from robot.tasks import load_task
+
+LEAST_FREE_BYTES = 5 * 10**6  # the program, and a log of some 20,000 steps
+BATTERY_MARGIN_VOLTS = 0.3  # above the voltage at which a run stops
+LIBRARY = "2.1"
+NEW_CARD = "Write the ev3dev-stretch image of 2020-04-10 to the card."
+
+Facts = dict[str, Any]  # what the brick's `probe` or a serial `survey` found
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    found: str
+    fix: str = ""
+
+
+def verdict(name: str, ok: bool, found: str, fix: str) -> Check:
+    return Check(name, ok, found, "" if ok else fix)
+
+
+def link(facts: Facts) -> Check:
+    return Check("link", True, f"brick {facts['identity']}, round trip {facts['round_trip'] * 1000:.0f} ms")
+
+
+def serial_checks(facts: Facts, plan: Plan) -> list[Check]:
+    firmware = Check("firmware", True, f"{facts['firmware']}, named {facts['name']}")
+    return [link(facts), firmware, _ports(facts, plan), _battery(facts, plan), *_calibration(facts, plan)]
+
+
+def ev3dev_checks(facts: Facts, plan: Plan) -> list[Check]:
+    library = facts["ev3dev2"]
+    checks = [
+        link(facts),
+        verdict("python", _numbers(facts["python"]) >= (3, 5), facts["python"], NEW_CARD),
+        verdict(
+            "library",
+            bool(library) and _numbers(library) >= _numbers(LIBRARY),
+            f"python-ev3dev2 {library or 'is missing'}",
+            NEW_CARD,
+        ),
+    ]
+    if library:
+        checks += [_ports(facts, plan), _battery(facts, plan)]
+    program = Check("program", True, "one is running; bricklearn stop ends it" if facts["busy"] else "idle")
+    return [*checks, _disk(facts), program, *_calibration(facts, plan)]
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in version.split(".")[:2] if part.isdecimal())
+
+
+def _ports(facts: Facts, plan: Plan) -> Check:
+    task, motors, sensors = load_task(plan["task"]), facts["motors"], facts["sensors"]
+    missing = shortfall(motors, sensors, task.senses(plan["settings"]["robot"]), task.motors)
+    found = [f"{port}: {name}" for devices in (motors, sensors) for port, name in sorted(devices.items())]
+    fix = "Plug in what is missing, until it clicks. Motors go in A, B and C; sensors in any of 1 to 4."
+    return verdict("ports", not missing, missing or "\n".join(found), fix)
+
+
+def _battery(facts: Facts, plan: Plan) -> Check:
+    least = plan["settings"]["robot"]["low_battery_volts"] + BATTERY_MARGIN_VOLTS
+    fix = f"Charge or change the battery: a lesson needs at least {least:.1f} V."
+    return verdict("battery", facts["battery"] >= least, f"{facts['battery']:.1f} V", fix)
+
+
+def _disk(facts: Facts) -> Check:
+    if not facts["writable"]:
+        return Check(
+            "disk", False, "read-only", "Restart the brick. If that does not help, replace the card."
+        )
+    fix = "Pull the runs that you want, then delete ~/bricklearn/runs on the brick."
+    free = facts["free_bytes"]
+    return verdict("disk", free >= LEAST_FREE_BYTES, f"{free / 10**6:,.0f} MB free", fix)
+
+
+def _calibration(facts: Facts, plan: Plan) -> list[Check]:
+    if not calibrations.applies_to(plan):
+        return []
+    known = calibrations.stored(facts["identity"], plan)
+    return [Check("calibration", True, "stored" if known else "none yet; the first run starts with it")]

@@ -1,0 +1,187 @@
+"""One job on each of several bricks at once, with a row each. One failure does not stop the rest."""
+
+import asyncio
+import contextlib
+import getpass
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import asyncssh
+from rich.progress import Progress
+
+from bricklearn.cli import terminal
+from deploy import login
+from deploy.address import Address
+from deploy.background import in_background
+from deploy.brick import Brick
+from learner.errors import BadInput, BricklearnError, RunFailed
+
+MAX_BRICKS = 100
+PASSWORD_TRIES = 3
+
+
+class Seat:
+    """One brick's row, its link with whoever is at the laptop, and in the end its result or its error."""
+
+    def __init__(self, address: Address, bars: Progress, yes: bool, alone: bool) -> None:
+        self.address = address
+        self.bars = bars
+        self.bar = bars.add_task(str(address), total=None, news="Connecting.")
+        self.yes = yes
+        self.alone = alone
+        self.connection: asyncssh.SSHClientConnection | None = None
+        self.typed: asyncio.Future[bytes] | None = None
+        self.result: dict[str, Any] = {"brick": str(address)}
+        self.folders: list[Path] = []  # the runs that were brought home, the latest last
+        self.error: BricklearnError | None = None
+        self.stopped = False
+
+    def tell(self, message: str) -> None:
+        self.bars.update(self.bar, news="" if self.alone else " ".join(message.split()))
+        if self.alone:
+            terminal.note(message)
+        elif self.bars.disable:
+            terminal.note(f"{self.address}: {message}")
+
+    def progress(self, steps: int, total: int, successes: int) -> None:
+        self.bars.update(self.bar, completed=steps, total=total, news=f"{successes} successes")
+
+    async def answer(self, text: str, yes_or_no: bool) -> bool:
+        if not self.alone:  # one keyboard cannot serve a room
+            self.tell(f"{text} Answer on the brick.")
+            await asyncio.Event().wait()
+        self.bars.stop()
+        try:
+            while True:
+                self.tell(f"{text} " + ("Type y or n." if yes_or_no else "Press Enter when that is done."))
+                line = await self._next_line()
+                if not line:
+                    raise RunFailed(f"Nobody answered: {text} Run it in a terminal, or add --yes.")
+                word = line.strip().lower()
+                if not yes_or_no or word in (b"y", b"yes", b"n", b"no"):
+                    return not yes_or_no or word.startswith(b"y")
+        finally:
+            self.bars.start()
+
+    async def _next_line(self) -> bytes:
+        """A read cannot be called off when the brick's buttons answer, so it serves the next question."""
+        if self.typed is None or self.typed.done():
+            self.typed = in_background(_read_line)
+        return await asyncio.shield(self.typed)
+
+    @contextlib.contextmanager
+    def catching(self) -> Iterator[None]:
+        try:
+            yield
+        except BricklearnError as error:
+            self.error = self.error or error
+        except OSError as error:
+            self.error = self.error or RunFailed(
+                f"Cannot write {error.filename or 'here'}: {error.strerror}."
+            )
+
+
+Job = Callable[[Seat, Brick], Awaitable[None]]
+
+
+def _read_line() -> bytes:
+    # Unbuffered, since Python aborts if it exits while a thread holds a buffer's lock.
+    with contextlib.suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+        return keyboard.readline()
+    return b""
+
+
+def parse_addresses(texts: list[str]) -> list[Address]:
+    if len(texts) > MAX_BRICKS:
+        raise BadInput(f"At most {MAX_BRICKS} bricks at once, not {len(texts)}.")
+    if any(text.lower().startswith("serial:") for text in texts):
+        raise BadInput(
+            "That needs ev3dev. For stock firmware, use bricklearn train TASK --robot serial:PORT."
+        )
+    addresses = [Address.parse(text) for text in texts]
+    for address in addresses:
+        if addresses.count(address) > 1:
+            raise BadInput(f"{address} is named twice. Give each brick the address on its own screen.")
+    return addresses
+
+
+def visit(addresses: list[Address], yes: bool, job: Job) -> list[Seat]:
+    """Log in to each brick and do the job there. Ctrl-C cancels the jobs, which may still finish in order."""
+    bars = terminal.progress_bars()
+    seats = [Seat(address, bars, yes, alone=len(addresses) == 1) for address in addresses]
+    with asyncio.Runner() as runner:
+        _log_in(runner, seats, yes)
+        with bars:
+            runner.run(_work(seats, job))
+    return seats
+
+
+def _log_in(runner: asyncio.Runner, seats: list[Seat], yes: bool) -> None:
+    """Questions come between rounds of attempts, so that no brick's time runs out over another's."""
+    password = os.environ.get("BRICKLEARN_PASSWORD")
+    runner.run(_attempt(seats, password, yes))
+    agreed = [seat for seat in seats if _trusts(seat)]
+    runner.run(_attempt(agreed, password, yes))
+    for _ in range(PASSWORD_TRIES):
+        refused = [seat for seat in seats if isinstance(seat.error, login.LoginRefused)]
+        if not refused or not sys.stdin.isatty():
+            return
+        try:
+            password = getpass.getpass(f"Password for {', '.join(str(seat.address) for seat in refused)}: ")
+        except EOFError:
+            return
+        runner.run(_attempt(refused, password, yes))
+
+
+def _trusts(seat: Seat) -> bool:
+    if not isinstance(unknown := seat.error, login.UnknownHost):
+        return False
+    with seat.catching():
+        question = f"{seat.address} is new here. Its host key is {unknown.fingerprint}. Trust it?"
+        if terminal.TerminalPerson(yes=False).ask(question):
+            login.pin(seat.address, unknown.fingerprint)
+            return True
+    return False
+
+
+async def _attempt(seats: list[Seat], password: str | None, yes: bool) -> None:
+    async def attempt(seat: Seat) -> None:
+        seat.error = None
+        with seat.catching():
+            seat.connection = await login.log_in(seat.address, password, trust_new=yes)
+
+    await asyncio.gather(*map(attempt, seats))
+
+
+async def _work(seats: list[Seat], job: Job) -> None:
+    async def work(seat: Seat) -> None:
+        try:
+            with seat.catching():
+                if seat.connection:
+                    async with Brick.over(seat.connection) as brick:
+                        await job(seat, brick)
+        except asyncio.CancelledError:
+            seat.stopped = True
+        seat.bars.update(seat.bar, news=" ".join(str(seat.error or "Done.").split()))
+
+    tasks = [asyncio.create_task(work(seat)) for seat in seats]
+    loop = asyncio.get_running_loop()
+    with _on_interrupt(lambda: [loop.call_soon_threadsafe(task.cancel) for task in tasks]):
+        await asyncio.gather(*tasks)
+
+
+@contextlib.contextmanager
+def _on_interrupt(action: Callable[[], object]) -> Iterator[None]:
+    """A KeyboardInterrupt could land anywhere in the event loop, and take the links down with it."""
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    usual = {number: signal.signal(number, lambda *_: action()) for number in heeded}
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)

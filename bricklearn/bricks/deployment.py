@@ -1,0 +1,152 @@
+"""What `deploy` and `pull` do on one brick, and how what they bring home becomes an ordinary run folder."""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bricklearn import plans
+from bricklearn.bricks import calibrations
+from bricklearn.bricks.classroom import Seat
+from bricklearn.tasks import Plan
+from deploy import installation, runs
+from deploy.brick import Brick
+from deploy.bundle import our_program
+from deploy.mirror import Mirror
+from deploy.store import Record
+from learner import policy, storage
+from learner.errors import BadInput, RunFailed
+from robot.log_reader import open_log
+from robot.run import LOG, PLAN, POLICY, load_plan, save_plan
+
+BACKEND = "ev3dev"
+
+
+@dataclass
+class Deployment:
+    request: plans.Request
+    out: Path | None
+    resume: bool
+    detach: bool
+    plan: Plan | None = None  # of a new run
+    seen: dict[str, Seat] = field(default_factory=dict)
+
+    def check(self, alone: bool) -> None:
+        """Refuse bad input before any brick is touched."""
+        if not self.resume:
+            self.plan = plans.make_plan(self.request, BACKEND)
+            if self.out:
+                plans.refuse_taken(self.out)
+        elif self.out and alone:
+            self._resumed_plan(self.out)
+
+    async def __call__(self, seat: Seat, brick: Brick) -> None:
+        seat.tell("Checking what is on the brick.")
+        task = self.plan and self.plan["task"]
+        installed = await installation.switch_to(brick, our_program(), seat.tell, task)
+        identity = installed.identity
+        seat.result |= {"identity": identity, "uploaded": installed.uploaded}
+        if (twin := self.seen.setdefault(identity, seat)) is not seat:
+            raise RunFailed(f"It is the same brick as {twin.address}. Use the address on each one's screen.")
+        if self.plan:
+            plan = calibrations.bind(self.plan, identity)
+            plan["origin"]["run"] = f"run-{secrets.token_hex(5)}"
+            folder = plans.new_run(plan, _place(self.out, seat, identity))
+        else:
+            folder = self.out if self.out and seat.alone else self._latest_of(identity)
+            plan = calibrations.bind(self._resumed_plan(folder), identity)
+        with plans.writing(folder):
+            save_plan(str(folder), plan)
+            mirror = await _connect_folder(seat, brick, plan, folder)
+            await mirror.catch_up()
+            await mirror.prepare_original()
+            seat.tell(f"Starting the program. The run is kept in {folder}")
+            if self.detach:
+                seat.result["running"] = await runs.run_detached(mirror, seat.yes)
+            else:
+                seat.stopped = (await runs.run_attached(mirror, seat)).stopped
+
+    def _resumed_plan(self, folder: Path) -> Plan:
+        if (backend := load_plan(str(folder))["backend"]) != BACKEND:
+            raise BadInput(
+                f"{folder} ran on the {backend} backend, and can only resume there. To carry its rules over "
+                "to this brick, use --from."
+            )
+        return plans.resumed_plan(self.request, folder)
+
+    def _latest_of(self, identity: str) -> Path:
+        parent = self.out or plans.RUNS
+        for folder in plans.recent_runs(parent):
+            plan = load_plan(str(folder))
+            if plan["backend"] == BACKEND and plan["origin"]["brick"] == identity:
+                return folder
+        raise BadInput(f"{parent} holds no run of this brick. Fetch one with pull, or name one with --out.")
+
+
+@dataclass
+class Pull:
+    out: Path | None
+    every: bool
+
+    async def __call__(self, seat: Seat, brick: Brick) -> None:
+        seat.result["running"] = await brick.is_busy()
+        for name in await runs.run_names(brick, self.every):
+            if (plan := await runs.read_plan(brick, name)) is None:
+                continue  # a deploy was cut off before it got this far
+            folder = self._folder(seat, plan)
+            with plans.writing(folder):
+                save_plan(str(folder), plan)
+                mirror = await _connect_folder(seat, brick, plan, folder)
+                await mirror.fetch()
+                await mirror.close()
+
+    def _folder(self, seat: Seat, plan: Plan) -> Path:
+        """Where this run was brought before, unless --out says otherwise, or else a new place."""
+        origin = plan["origin"]
+        wanted = _place(self.out, seat, origin["brick"])
+        if wanted and self.every:
+            wanted /= origin["run"]
+        folder = wanted or ((known := _copy_record(plan).load()) and Path(known["folder"]))
+        if folder and (folder / PLAN).exists() and load_plan(str(folder)).get("origin") == origin:
+            return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+        if wanted and (wanted / PLAN).exists():
+            raise BadInput(f"{wanted} holds another run. Choose another --out.")
+        return plans.new_run(plan, wanted)
+
+
+def _place(out: Path | None, seat: Seat, identity: str) -> Path | None:
+    if not identity.isalnum():
+        raise RunFailed(f"{identity!r} is not the serial number of a brick.")
+    return out / identity if out and not seat.alone else out
+
+
+def _copy_record(plan: Plan) -> Record:
+    return Record("run-folder", plan["origin"]["brick"], plan["origin"]["run"])
+
+
+async def _connect_folder(seat: Seat, brick: Brick, plan: Plan, folder: Path) -> Mirror:
+    mirror = Mirror(brick, plan["origin"].get("run"), folder)
+    seat.folders.append(folder)
+    _copy_record(plan).save(folder=str(folder.resolve()))
+    for spare in await mirror.reconcile():
+        seat.tell(f"The brick's record differs from the one here, which is now kept as {spare}")
+    return mirror
+
+
+def complete(folder: Path) -> None:
+    """A killed program saves no policy, and a running one has not yet: the log has all that it takes."""
+    from bricklearn.logs import read_chunks
+    from bricklearn.replay import Relearning
+    from bricklearn.report import write_report
+
+    if not (folder / LOG).exists():
+        return
+    calibrations.keep_from_run(folder)
+    log, path = open_log(str(folder)), folder / POLICY
+    steps = sum(len(chunk["step"]) for chunk in read_chunks(log))
+    if not path.exists() or policy.load(str(path))["steps"] != steps:
+        relearning = Relearning(log.header)
+        for chunk in read_chunks(log):
+            relearning.feed(chunk)
+        choice = log.header["learner"]
+        storage.save(str(path), policy.snapshot(relearning.learner, log.header["task"], choice, steps))
+    write_report([folder])

@@ -1,0 +1,95 @@
+"""`doctor` and `calibrate`, each over SSH and over a serial port."""
+
+import json
+from typing import Any
+
+from bricklearn.bricks import calibrations, checkup
+from bricklearn.bricks.checkup import Check
+from bricklearn.bricks.classroom import Seat, visit
+from bricklearn.cli.terminal import TerminalPerson
+from bricklearn.tasks import Plan
+from deploy import installation
+from deploy.address import Address
+from deploy.brick import HOME, PROGRAM, Brick, CardTrouble, shell_line
+from deploy.bundle import our_program
+from deploy.session import Session
+from learner import storage
+from learner.errors import BadInput, BricklearnError, RunFailed
+from robot import lesson
+from robot.log import Events
+from robot.run import PLAN, PLAN_VERSION
+from robot.serial_robot import SerialRobot
+
+SERIAL = "serial:"
+CALIBRATING = f"{HOME}/calibrating"
+
+
+def serial_port(brick: str) -> str | None:
+    if not brick.lower().startswith(SERIAL):
+        return None
+    if port := brick[len(SERIAL) :]:
+        return port
+    raise BadInput("Name the port, as in serial:/dev/rfcomm0 or serial:COM5.")
+
+
+def examine(brick: str, plan: Plan, yes: bool) -> list[Check]:
+    """It moves nothing, and leaves the current version current."""
+    if port := serial_port(brick):
+        try:
+            return checkup.serial_checks(SerialRobot(port).survey(), plan)
+        except RunFailed as error:
+            return [Check("link", False, "none", str(error))]
+    checks: list[Check] = []
+
+    async def job(seat: Seat, brick: Brick) -> None:
+        round_trip = await brick.round_trip()
+        checks.append(Check("link", True, f"round trip {round_trip * 1000:.0f} ms"))
+        staged = await installation.stage(brick, our_program(), seat.tell)
+        facts = await brick.query(shell_line(staged.folder, *PROGRAM, "probe"))
+        facts |= {"round_trip": round_trip, "busy": facts["busy"] or await brick.is_busy()}
+        checks[:] = checkup.ev3dev_checks(facts, plan)
+
+    (seat,) = visit([Address.parse(brick)], yes, job)
+    if seat.stopped:
+        raise KeyboardInterrupt
+    return _with_failure(checks, seat.error) if seat.error else checks
+
+
+def _with_failure(checks: list[Check], error: BricklearnError) -> list[Check]:
+    if isinstance(error, BadInput):
+        raise error
+    if isinstance(error, CardTrouble):
+        return [*checks, Check("disk", False, "cannot be written", str(error))]
+    if checks and type(error) is RunFailed:
+        return [*checks, Check("python", False, "cannot run the program", str(error))]
+    return [Check("link", False, "none", str(error))]
+
+
+def calibrate(brick: str, plan: Plan, yes: bool) -> dict[str, Any]:
+    """Measure how the robot sees, and keep that for its later runs."""
+    if port := serial_port(brick):
+        robot = SerialRobot(port)
+        with TerminalPerson(yes) as person:
+            measured = lesson.calibrate(robot, plan, person, Events())
+        return _kept(robot.identity, plan, measured)
+
+    async def job(seat: Seat, brick: Brick) -> None:
+        installed = await installation.switch_to(brick, our_program(), seat.tell)
+        document = json.dumps(storage.stamp("plan", PLAN_VERSION, plan))
+        await brick.write(f"{CALIBRATING}/{PLAN}", document.encode())
+        ending = await Session(brick, seat).run("calibrate", CALIBRATING)
+        seat.stopped = ending.stopped
+        if not ending.stopped:
+            seat.result = _kept(installed.identity, plan, ending.result)
+
+    (seat,) = visit([Address.parse(brick)], yes, job)
+    if seat.error:
+        raise seat.error
+    if seat.stopped:
+        raise KeyboardInterrupt
+    return seat.result
+
+
+def _kept(identity: str, plan: Plan, calibration: dict[str, Any]) -> dict[str, Any]:
+    path = calibrations.keep(identity, plan, calibration)
+    return {"identity": identity, "calibration": calibration, "file": str(path)}

@@ -1,0 +1,42 @@
+"""Where a brick is on the network: [user@]host[:port]."""
+
+import re
+from dataclasses import dataclass
+
+from learner.errors import BadInput
+
+DEFAULT_USER = "robot"
+DEFAULT_PORT = 22
+IPV6 = r"[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]{1,32})?"
+FORM = re.compile(
+    r"(?:(?P<user>\w[\w.-]{0,31})@)?"
+    rf"(?:(?:(?P<name>\w[\w-]{{0,62}}(?:\.[\w-]{{1,63}}){{0,8}})\.?|\[(?P<bracketed>{IPV6})\])"
+    rf"(?::(?P<port>\d{{1,5}}))?|(?P<bare>{IPV6}))",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int = DEFAULT_PORT
+    user: str = DEFAULT_USER
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        match = FORM.fullmatch(text.strip())
+        port = int(match["port"] or DEFAULT_PORT) if match else 0
+        if not match or not 0 < port < 65536:
+            # What stands between a colon and an @ would be a password, so it is not repeated.
+            shown = re.sub(r":.*@", ":...@", text[:300], flags=re.DOTALL)
+            raise BadInput(
+                f"{shown!r} is not a brick's address. Write [user@]host[:port], such as robot@192.168.2.3; "
+                "the brick shows its address at the top of its screen. A password goes in "
+                "BRICKLEARN_PASSWORD."
+            )
+        host = match["name"].lower() if match["name"] else match["bracketed"] or match["bare"]
+        return cls(host, port, match["user"] or DEFAULT_USER)
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.user}@{host}" + (f":{self.port}" if self.port != DEFAULT_PORT else "")

@@ -1,0 +1,104 @@
+"""Starting a run on a brick, with the laptop following it or not, and finding runs there afterwards."""
+
+import asyncio
+import contextlib
+import json
+import shlex
+from typing import Any
+
+from deploy.brick import HOME, Brick, LinkLost, failure, link_errors, under_brickrun
+from deploy.mirror import RUN_NAME, Mirror, remote_folder
+from deploy.session import Attendant, Ending, Session, unexplained
+from learner import storage
+from learner.errors import RunFailed
+from robot.run import PLAN, PLAN_VERSION, STOP
+
+LOOK_SECONDS = 0.08  # between looks for new lines: well under a step, yet easy on the brick
+PATIENCE_SECONDS = 30.0  # a detached run that is quiet for this long is waiting for a button
+COMPLAINTS = "stderr.txt"
+
+
+async def run_attached(mirror: Mirror, attendant: Attendant) -> Ending:
+    """The local folder grows as the run goes, and a file named `stop` in it stops the brick."""
+    (mirror.folder / STOP).unlink(missing_ok=True)
+    session = Session(mirror.brick, attendant)
+    following = asyncio.create_task(_follow(mirror, session))
+    try:
+        with link_errors():
+            try:
+                return await session.run("run", mirror.remote)
+            finally:
+                following.cancel()
+                await asyncio.gather(following, return_exceptions=True)
+                (mirror.folder / STOP).unlink(missing_ok=True)
+                await mirror.fetch()
+    except LinkLost:
+        raise LinkLost(
+            "The link was lost, so the robot stops by itself. The brick keeps every step. "
+            "Check the cable or the Wi-Fi."
+        ) from None
+
+
+async def _follow(mirror: Mirror, session: Session) -> None:
+    try:
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            if (mirror.folder / STOP).exists():
+                session.stop()
+            await mirror.catch_up()
+    finally:
+        session.stop()  # a run that cannot be followed cannot be stopped from the view either
+
+
+async def run_detached(mirror: Mirror, yes: bool) -> bool:
+    """Return once the robot is under way, so that a missing cable is still reported here. False if done."""
+    brick, complaints = mirror.brick, f"{mirror.remote}/{COMPLAINTS}"
+    line = under_brickrun("run", mirror.remote, *["--yes"] * yes)
+    log_before, events_before = mirror.log.size, mirror.events.size
+    # Without a terminal, a command outlives its connection.
+    process = await brick.connection.create_process(
+        f"exec </dev/null >/dev/null 2>{shlex.quote(complaints)}; {line}"
+    )
+    try:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while process.returncode is None:
+                    await asyncio.sleep(LOOK_SECONDS)
+                    await mirror.catch_up()
+                    events = [event.get("event") for event in _events_since(mirror, events_before)]
+                    if "end" not in events and (mirror.log.size > log_before or len(events) > 1):
+                        break
+    except asyncio.CancelledError:
+        await brick.stop()
+        raise
+    running = process.returncode is None
+    await mirror.fetch()
+    end = next((event for event in _events_since(mirror, events_before) if event.get("event") == "end"), None)
+    if end and end["reason"] == "failed":
+        raise failure(1, end["message"])
+    if not (running or end):
+        raise unexplained((await brick.read(complaints) or b"").decode(errors="replace"))
+    return not end
+
+
+def _events_since(mirror: Mirror, offset: int) -> list[dict[str, Any]]:
+    if not mirror.events.size:
+        return []
+    with mirror.events.local.open("rb") as file:
+        file.seek(offset)
+        return [json.loads(line) for line in file]
+
+
+async def run_names(brick: Brick, every: bool) -> list[str]:
+    """The run that was started last, and before it the others if `every` one is wanted."""
+    latest = (await brick.read(f"{HOME}/latest") or b"").decode(errors="replace").strip()
+    if not (latest and await brick.sftp.isdir(remote_folder(latest))):
+        raise RunFailed("It holds no run. Start one with bricklearn deploy.")
+    names = await brick.sftp.listdir(f"{HOME}/runs") if every else []
+    return [*sorted(name for name in map(str, names) if RUN_NAME.fullmatch(name) and name != latest), latest]
+
+
+async def read_plan(brick: Brick, name: str) -> dict[str, Any] | None:
+    path = f"{remote_folder(name)}/{PLAN}"
+    content = await brick.read(path)
+    return storage.parse(content, f"~/{path}", "plan", PLAN_VERSION) if content else None

@@ -1,0 +1,34 @@
+"""What the laptop remembers about bricks, in the user's own data folder."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import platformdirs
+
+from learner import storage
+from learner.errors import RunFailed
+
+VERSION = 1
+
+
+class Record:
+    """One small, versioned JSON file. `names` say whose it is, and may hold any text."""
+
+    def __init__(self, kind: str, *names: object) -> None:
+        home = os.environ.get("BRICKLEARN_HOME") or platformdirs.user_data_dir("bricklearn", appauthor=False)
+        self.kind = kind
+        self.path = Path(home, kind + "s", "_".join(quote(str(name), safe="") for name in names) + ".json")
+
+    def load(self) -> dict[str, Any] | None:
+        return storage.load(str(self.path), self.kind, VERSION) if self.path.exists() else None
+
+    def save(self, **content: Any) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            storage.save(str(self.path), storage.stamp(self.kind, VERSION, content))
+        except OSError as error:
+            raise RunFailed(
+                f"Cannot write {self.path}: {error.strerror}. Set BRICKLEARN_HOME to a folder of your own."
+            ) from None

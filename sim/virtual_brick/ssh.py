@@ -1,0 +1,141 @@
+"""The virtual brick's SSH and SFTP server, with the habits of the OpenSSH 7.4 on a real one.
+
+It ignores signal requests, takes no RSA user key, and lets a command outlive its connection. Commands run
+as the user who started the virtual brick: the password and loopback guard it, and no sandbox does.
+"""
+
+import asyncio
+import contextlib
+import hashlib
+import hmac
+import os
+import secrets
+import signal
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+import asyncssh
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+USER = "robot"
+
+
+def image_key() -> asyncssh.SSHKey:
+    """One host key for all virtual bricks, as all real ones have the key that is baked into ev3dev."""
+    key = Ed25519PrivateKey.from_private_bytes(hashlib.sha256(b"bricklearn virtual brick").digest())
+    forms = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    return asyncssh.import_private_key(key.private_bytes(*forms))
+
+
+class SshServer:
+    def __init__(self, home: Path, environment: dict[str, str], card_takes: Callable[[], bool]) -> None:
+        self.card_takes = card_takes
+        self.home = home
+        self.environment = environment
+        self.password = secrets.token_hex(8)
+        self.host_key = image_key()
+        self.passwords_received = 0
+        self.commands: list[str] = []  # all that the shell was given
+        self.written: list[str] = []  # every file that SFTP opened for writing
+        self.processes: set[asyncio.subprocess.Process] = set()
+
+    def change_host_key(self) -> None:
+        self.host_key = asyncssh.generate_private_key("ssh-ed25519")
+
+    async def serve(self, connection: socket.socket) -> None:
+        with contextlib.suppress(OSError, asyncssh.Error):  # a client that left before logging in
+            await asyncssh.run_server(
+                connection,
+                server_factory=lambda: _Login(self),
+                server_host_keys=[self.host_key],
+                server_version="OpenSSH_7.4p1 bricklearn-virtual-brick",
+                process_factory=self._run,
+                sftp_factory=lambda channel: _Files(channel, self),
+                encoding=None,
+                allow_pty=False,
+                agent_forwarding=False,
+                gss_host=None,
+            )
+
+    async def close(self) -> None:
+        for process in list(self.processes):
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            await process.wait()
+
+    async def _run(self, session: "asyncssh.SSHServerProcess[bytes]") -> None:
+        command = session.command or "sh"
+        self.commands.append(command)
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
+        process = await asyncio.create_subprocess_shell(
+            command, cwd=self.home, env=self.environment, start_new_session=True, **pipes
+        )
+        assert process.stdin and process.stdout and process.stderr
+        self.processes.add(process)
+        feeding = asyncio.create_task(_feed(session.stdin, process.stdin))
+        await asyncio.gather(_relay(process.stdout, session.stdout), _relay(process.stderr, session.stderr))
+        status = await process.wait()
+        self.processes.discard(process)
+        feeding.cancel()
+        session.exit(status if status >= 0 else 128 - status)
+
+
+async def _feed(source: "asyncssh.SSHReader[bytes]", sink: asyncio.StreamWriter) -> None:
+    with contextlib.closing(sink), contextlib.suppress(OSError, asyncssh.Error):
+        while not source.at_eof():
+            with contextlib.suppress(asyncssh.SignalReceived, asyncssh.BreakReceived):
+                sink.write(await source.read(65536))
+                await sink.drain()
+
+
+async def _relay(source: asyncio.StreamReader, sink: "asyncssh.SSHWriter[bytes]") -> None:
+    while data := await source.read(65536):
+        with contextlib.suppress(OSError, asyncssh.Error):
+            sink.write(data)
+            await sink.drain()
+
+
+class _Login(asyncssh.SSHServer):
+    def __init__(self, server: SshServer) -> None:
+        self.server = server
+
+    def password_auth_supported(self) -> bool:
+        return True
+
+    def validate_password(self, username: str, password: str) -> bool:
+        self.server.passwords_received += 1
+        return hmac.compare_digest(password.encode(), self.server.password.encode()) and username == USER
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        listing = self.server.home / ".ssh" / "authorized_keys"
+        if username != USER or key.get_algorithm() == "ssh-rsa" or not listing.exists():
+            return False
+        return key in asyncssh.read_public_key_list(listing)
+
+
+class _Files(asyncssh.SFTPServer):
+    """Serves the brick's home, and nothing else of the laptop."""
+
+    def __init__(self, channel: "asyncssh.SSHServerChannel[bytes]", server: SshServer) -> None:
+        super().__init__(channel)
+        self.server = server
+
+    def map_path(self, path: bytes) -> bytes:
+        mapped = Path(os.path.normpath(self.server.home / os.fsdecode(path)))
+        if not mapped.is_relative_to(self.server.home):
+            raise asyncssh.SFTPPermissionDenied("Permission denied")
+        return os.fsencode(mapped)
+
+    def open(self, path: bytes, pflags: int, attrs: asyncssh.SFTPAttrs) -> object:
+        if pflags & asyncssh.FXF_WRITE:
+            if not self.server.card_takes():
+                raise asyncssh.SFTPFailure("Failure")  # all that OpenSSH says of a full or read-only disk
+            self.server.written.append(os.fsdecode(path))
+        return super().open(path, pflags, attrs)
