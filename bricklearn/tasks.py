@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bricklearn.text_files import read_text
 from learner import options
 from learner.contracts import World
 from learner.errors import unknown
@@ -30,7 +31,7 @@ def resolve_task(text: str) -> Task:
         module = world_module(name)
         task: Task = {"name": name, "options": options.resolve(name, module.OPTIONS, given)}
         if hasattr(module, "attachments"):
-            task["attachments"] = module.attachments(task["options"])
+            task["attachments"] = module.attachments(task["options"], read_text)
         return task
     from robot.tasks import BUILT_IN
 

@@ -1,6 +1,6 @@
 """A world's transitions as tables, whether given in full or estimated from experience."""
 
-from learner.contracts import GOING, integers, reals
+from learner.contracts import integers, reals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +67,3 @@ class Model:
             chance = self.weight[branch] / self.total[rule]
             yield chance, self.target[branch], self.reward[branch], self.outcome[branch]
             branch = self.sibling[branch]
-
-    def successors(self, state: int, action: int) -> "list[int]":
-        """The states in which the episode may go on."""
-        return [target for _, target, _, outcome in self.branches(state, action) if outcome == GOING]

@@ -7,7 +7,7 @@ is obeyed from then on. The paper leaves the rest open, and we read it so:
   the quickest so far, and the search starts again. After `starts` of these it *settles* on the kept one.
 - *Stuck*: `patience` steps have passed since the last reward. Exploring does not reset that count, since
   a loop can pass through a percept that never reaches secondary memory.
-- Reaching the goal counts as a reward, whatever it pays. An episode that ends without one teaches nothing.
+- An episode that ends without a reward teaches nothing.
 """
 
 from learner.contracts import GOAL, NO_ACTION, Learner, integers, reals
@@ -26,6 +26,11 @@ SEARCH_OPTIONS = {
     "starts": Option(10, "converged policies to compare before keeping to the best", 1, 10**9),
 }
 OPTIONS = dict(SEARCH_OPTIONS, explore=Option("random", "how to explore", choices=("random", "kcertainty")))
+
+
+def is_success(reward: float, outcome: int) -> bool:
+    """Reaching the goal counts as a reward, whatever it pays."""
+    return reward > 0.0 or outcome == GOAL
 
 
 class Memory:
@@ -113,7 +118,7 @@ class RationalPolicyMaking(Learner):
     def count_step(self, reward: float, outcome: int) -> None:
         stuck = self.is_stuck()
         self.since_reward += 1
-        if reward > 0.0 or outcome == GOAL:
+        if is_success(reward, outcome):
             self.consolidate()
         elif stuck:
             self.restarts += 1

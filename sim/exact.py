@@ -1,8 +1,9 @@
 """Exact answers for worlds that expose their transitions."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from learner.contracts import NO_ACTION
+from learner.contracts import GOAL, GOING, NO_ACTION, Learner
 from learner.errors import BadInput
 from learner.planning import Planner
 from sim.worlds.table import TableWorld
@@ -36,3 +37,18 @@ def solve(world: TableWorld, gamma: float = 0.9, method: str = "value_iteration"
         [[planner.worth(state, action) for action in range(model.actions)] for state in range(model.states)],
         [action if state in reachable else NO_ACTION for state, action in enumerate(planner.policy)],
     )
+
+
+def policy_of(learner: Learner, world: TableWorld) -> list[int]:
+    """The learner's strongest action in each state, or NO_ACTION where it has no preference."""
+    return [learner.best(percept) for percept in world.blueprint.percept_of]
+
+
+def route(world: TableWorld, policy: Sequence[int]) -> list[int] | None:
+    """The states that a policy enters on its way to the goal, in a world without chance; None if it fails."""
+    model, state, outcome = world.blueprint.model, world.blueprint.start, GOING
+    states: list[int] = []
+    while outcome == GOING and policy[state] != NO_ACTION and len(states) < model.states:
+        ((_, state, _, outcome),) = model.branches(state, policy[state])
+        states.append(state)
+    return states if outcome == GOAL else None

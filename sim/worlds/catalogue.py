@@ -1,8 +1,8 @@
 """Worlds by name.
 
 Each module offers OPTIONS, LEARNER (the one that suits it) and `build(rng, **options)`. A world that reads
-files also offers `attachments(options)`: further arguments of `build` that hold their content, so that a
-run never needs the files again.
+files also offers `attachments(options, read_text)`: further arguments of `build` that hold their content,
+so that a run never needs the files again.
 """
 
 from importlib import import_module

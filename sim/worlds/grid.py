@@ -1,6 +1,9 @@
 """The editable grid: walk from the start to a goal, past walls, damage and game-over cells."""
 
+import os
+from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from learner import contracts
@@ -12,12 +15,12 @@ from sim.worlds.grid_map import (
     DAMAGE,
     GAME_OVER,
     GOAL,
+    MAX_BYTES,
     MOVES,
     START,
     GridMap,
     format_map,
     parse_map,
-    read_map,
 )
 from sim.worlds.table import Blueprint, Branch, TableWorld
 
@@ -33,8 +36,10 @@ S..#....
 """
 
 
-def attachments(options: dict[str, Any]) -> dict[str, str]:
-    return {"text": format_map(read_map(options["map"])) if options["map"] else EXAMPLE}
+def attachments(options: dict[str, Any], read: Callable[[Path, str, int], str]) -> dict[str, str]:
+    path = options["map"]
+    text = read(Path(os.path.expanduser(path)), "map", MAX_BYTES) if path else EXAMPLE
+    return {"text": format_map(parse_map(text, path))}
 
 
 def build(rng: Random, text: str = EXAMPLE, **_: str) -> TableWorld:

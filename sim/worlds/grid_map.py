@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from learner.errors import BadInput, unknown
@@ -62,21 +61,10 @@ class GridMap:
         return row * self.width + column if inside and self.rows[row][column] != WALL else cell
 
 
-def read_map(path: str) -> GridMap:
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read the map {path}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise BadInput(f"{path}: a map may have at most {MAX_BYTES:,} bytes.")
-    return parse_map(data.decode("utf-8-sig", errors="replace"), path)
-
-
 def parse_map(text: str, source: str = "The map") -> GridMap:
     """A checked map, whose goal can be reached. Errors name `source`, the line and the column."""
     reader = _Reader(source)
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
         reader.read(number, line.partition(COMMENT)[0])
     return reader.finish()
 
@@ -158,7 +146,7 @@ def _marks(line: str) -> Iterator[tuple[int, str]]:
 
 
 def _why_no_cell(mark: str) -> str:
-    if mark in "\0\N{REPLACEMENT CHARACTER}":
+    if mark == "\0":
         return "this is not UTF-8 text. Save the map as plain text in UTF-8."
     legend = ", ".join(f"{cell} {kind}" for cell, kind in CELLS.items())
     return f"{mark!r} is not a cell. Cells: {legend}. A comment starts with {COMMENT}"
