@@ -47,7 +47,7 @@ def _tables(model: type[BaseModel], prefix: str) -> Iterator[str]:
 
 def _meaning(field: FieldInfo) -> str:
     limits = [getattr(rule, end) for end in ("ge", "le") for rule in field.metadata if hasattr(rule, end)]
-    return f"{field.description}" + (" ({:g} to {:g})".format(*limits) if len(limits) == 2 else "")
+    return f"{field.description}" + (" ({:,.10g} to {:,.10g})".format(*limits) if len(limits) == 2 else "")
 
 
 def _sample(field: FieldInfo) -> str:

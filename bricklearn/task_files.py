@@ -2,8 +2,12 @@
 
 import ast
 import difflib
+import sys
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from bricklearn.brick_python import first_lack
@@ -22,6 +26,7 @@ from robot.tasks.task_file import LIGHT_SENSES, REQUIRED, TaskFile
 
 MAX_BYTES = 100_000
 REHEARSAL_STEPS = 3000
+PATIENCE_SECONDS = 5.0  # for one call into the file; a rehearsal also ends by then
 SENSES_FOR = {"light": LIGHT_SENSES, "touch": ("touch",), "distance": ("distance",)}
 
 
@@ -30,14 +35,16 @@ def resolve_task_file(path_text: str) -> dict[str, Any]:
     source = read_text(path, "task file", MAX_BYTES)
     tree = _parse(path, source)
     _check_spelling(path, tree)
-    task = TaskFile(str(path), source, quiet=True)
+    with _watchdog(str(path)):
+        task = TaskFile(str(path), source, quiet=True)
     for line, problem in _misreadings(tree, task):
         raise task.mistake(line, problem)
     try:
         catalogue.resolve(task.learner)
     except BadInput as problem:
         raise task.mistake(task.line_of("LEARNER"), problem) from None
-    _rehearse(task)
+    with _watchdog(str(path)):
+        _rehearse(task)
     return {"name": path.name, "options": {}, "source": source}
 
 
@@ -102,6 +109,39 @@ def _misreadings(tree: ast.Module, task: TaskFile) -> Iterator[tuple[int, object
                 yield node.lineno, "action is a number, not a name: 0 for the first of ACTIONS, and so on."
 
 
+class Endless(BaseException):
+    """Not an Exception, so that a loop's own `except Exception` lets it out."""
+
+
+@contextmanager
+def _watchdog(filename: str) -> Iterator[None]:
+    """Turn a loop that never ends into a mistake with a line."""
+
+    def enter(frame: FrameType, *_: object) -> Any:
+        if frame.f_code.co_filename != filename:
+            return None
+        deadline = time.monotonic() + PATIENCE_SECONDS
+
+        def watch(frame: FrameType, *_: object) -> Any:
+            if time.monotonic() > deadline:
+                raise Endless(frame.f_lineno)
+            return watch
+
+        return watch
+
+    usual = sys.gettrace()
+    sys.settrace(enter)
+    try:
+        yield
+    except Endless as line:
+        raise BadInput(
+            f"{filename}, line {line}: This was still running after {PATIENCE_SECONDS:g} s. "
+            "A task file needs no main loop: bricklearn calls its functions after each action."
+        ) from None
+    finally:
+        sys.settrace(usual)
+
+
 class StandIn(Robot):
     """Gives any reading that a sensor could: often the extremes, and often the same for a while."""
 
@@ -125,8 +165,11 @@ def _rehearse(task: TaskFile) -> None:
     setup = {"commands": commands_of(parse_wiring(STANDARD_WIRING, ""))}
     robot = StandIn()
     world = task.world(robot, plan, setup, 0)
+    trial = Trial(world, catalogue.make_learner("random", world.percepts, world.actions))
+    end = time.monotonic() + PATIENCE_SECONDS
     try:
-        Trial(world, catalogue.make_learner("random", world.percepts, world.actions)).run(REHEARSAL_STEPS)
+        while trial.steps < REHEARSAL_STEPS and time.monotonic() < end:
+            trial.step()
     except BadInput as mistake:
         senses = set(task.names["SENSES"])
         sample = [f"{name} {getattr(robot, name):g}" for name, by in SENSES_FOR.items() if senses & set(by)]

@@ -18,7 +18,7 @@ Point = Annotated[list[Annotated[float, Field(ge=0, le=MAX_SIDE_CM)]], Field(min
 Size = Annotated[list[Annotated[float, Field(gt=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
 
 # The default track, in hundredths of the arena's sides.
-OVAL = [[35, 20], [65, 20], [76, 24], [80, 35], [80, 65], [76, 76]]
+OVAL: list[list[float]] = [[35, 20], [65, 20], [76, 24], [80, 35], [80, 65], [76, 76]]
 OVAL += [[100 - x, 100 - y] for x, y in OVAL]
 
 PRESETS: dict[str, dict[str, dict[str, float]]] = {
@@ -82,7 +82,7 @@ class LampSettings(Table):
         30, "The robot starts facing it, this far from centre to centre.", 7, 500
     )
     at_cm: Point | None = Field(
-        None, description="Where it stands. Default: by the seed.", examples=[[50, 50]]
+        default=None, description="Where it stands. Default: by the seed.", examples=[[50, 50]]
     )
 
 
@@ -107,14 +107,14 @@ class ArenaSettings(Table):
     width_cm: float = setting(100, "Along x.", 40, MAX_SIDE_CM)
     height_cm: float = setting(100, "Along y.", 40, MAX_SIDE_CM)
     room_light: float = setting(5, "What the light sensor reads with no lamp in view.", 0, 100)
-    obstacles: list[ObstacleSettings] = Field([], max_length=MAX_OBSTACLES)
+    obstacles: list[ObstacleSettings] = Field(default=[], max_length=MAX_OBSTACLES)
 
 
 class TrackSettings(Table):
     """The line on the floor, for tasks that sense "reflect"."""
 
     points_cm: list[Point] = Field(
-        OVAL,
+        default=OVAL,
         description="Its corners in order; the robot starts between the first two. Default: this loop, "
         "stretched to fit the arena.",
         min_length=2,
@@ -174,15 +174,17 @@ class SimSettings(Table):
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         width, height, lamp = self.arena.width_cm, self.arena.height_cm, self.lamp
-        if "points_cm" not in self.track.model_fields_set:
+        places = [("arena.obstacles", obstacle.at_cm, 0.0) for obstacle in self.arena.obstacles]
+        places += [("lamp.at_cm", lamp.at_cm, LAMP_RADIUS)] if lamp.at_cm else []
+        if "points_cm" in self.track.model_fields_set:
+            places += [("track.points_cm", point, self.body.radius_cm) for point in self.track.points_cm]
+        else:
             self.track.points_cm = [[x * width / 100, y * height / 100] for x, y in OVAL]
-        places = [("track.points_cm", point) for point in self.track.points_cm]
-        places += [("arena.obstacles", obstacle.at_cm) for obstacle in self.arena.obstacles]
-        for name, (x, y) in places + ([("lamp.at_cm", lamp.at_cm)] if lamp.at_cm else []):
-            if x > width or y > height:
+        for name, (x, y), margin in places:
+            if min(x, y, width - x, height - y) < margin:
                 raise ValueError(
-                    f"{name} has [{x:g}, {y:g}], outside the arena of {width:g} by {height:g}. "
-                    "Move it, or raise arena.width_cm or arena.height_cm"
+                    f"{name} has [{x:g}, {y:g}], but must lie {f'{margin:g} cm ' if margin else ''}inside "
+                    f"the arena of {width:g} by {height:g}. Move it, or enlarge the arena"
                 )
         if lamp.start_distance_cm < (nearest := self.body.radius_cm + LAMP_RADIUS):
             raise ValueError(f"lamp.start_distance_cm must be at least {nearest:g}, to clear the bumper")

@@ -22,15 +22,17 @@ class Track:
 
     def locate(self, x: float, y: float) -> tuple[float, float]:
         """How far a point is from the middle of the line, and how far along the line that is."""
+        xs, ys = self.xs, self.ys
         nearest, where, passed = math.inf, 0.0, 0.0
-        for index in range(len(self.xs) - 1):
-            dx, dy = self.xs[index + 1] - self.xs[index], self.ys[index + 1] - self.ys[index]
-            px, py = x - self.xs[index], y - self.ys[index]
+        for index in range(len(xs) - 1):
+            dx, dy = xs[index + 1] - xs[index], ys[index + 1] - ys[index]
+            px, py = x - xs[index], y - ys[index]
             length = math.sqrt(dx * dx + dy * dy)
-            along = min(max((px * dx + py * dy) / length, 0.0), length)
-            px, py = px - dx * along / length, py - dy * along / length
+            share = (px * dx + py * dy) / (length * length)
+            share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+            px, py = px - dx * share, py - dy * share
             if px * px + py * py < nearest:
-                nearest, where = px * px + py * py, passed + along
+                nearest, where = px * px + py * py, passed + share * length
             passed += length
         return math.sqrt(nearest), where
 

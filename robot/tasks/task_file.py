@@ -81,7 +81,7 @@ class TaskFile(ScriptedTask):
     def check(self, names: "Data") -> None:
         missing = [name for name in REQUIRED if name not in names]
         if missing:
-            raise self.mistake(1, "A task file must define {}.".format(" and ".join(missing)))
+            raise self.mistake(1, "A task file must define {}.".format(", ".join(missing)))
         for name in REQUIRED + FUNCTIONS + tuple(sorted(DEFAULTS)):
             try:
                 if name in names:

@@ -136,7 +136,7 @@ def test_an_arena_without_room_is_refused(build):
     with pytest.raises(BadInput, match="no room"):
         build(arena={"obstacles": [{"at_cm": [50, 50], "size_cm": [90, 90]}]})
     with pytest.raises(BadInput, match="start of the simulated track"):
-        build(senses=("reflect",), track={"points_cm": [[10, 2], [90, 2], [50, 50]]})
+        build(senses=("reflect",), arena={"obstacles": [{"at_cm": [45, 20], "radius_cm": 3}]})
 
 
 def test_the_lamp_can_be_moved_but_not_onto_the_robot_or_off_the_table(ideal):

@@ -82,7 +82,10 @@ def test_a_file_from_windows_reads_the_same():
             "sim.arena.obstacles[1]: give either radius_cm or size_cm",
         ),
         ("[[sim.arena.obstacles]]\nradius_cm = 9", "sim.arena.obstacles[1].at_cm is missing"),
-        ("sim.track.points_cm = [[20, 20], [150, 20]]", "track.points_cm has [150, 20], outside the arena"),
+        (
+            "sim.track.points_cm = [[20, 20], [150, 20]]",
+            "track.points_cm has [150, 20], but must lie 9 cm inside",
+        ),
         ("sim.track.points_cm = [[20, 20], [20, 20]]", "at least two different corners"),
         ("sim.track.points_cm = [[20, 20], [30]]", "sim.track.points_cm[2] should have at least 2 items"),
         ("sim.lamp.start_distance_cm = 10", "at least 12.5"),

@@ -101,7 +101,7 @@ def refusal(source):
         ("now.distance < 15", "now.action == 'Go'", 9, "action is a number"),
         ("now.advanced", "now.advance", 13, "Did you mean 'advanced'?"),
         ("now.advanced", "float('nan')", 13, "reward must return a number"),
-        ("now.advanced", "reward(now)", 13, "RecursionError"),
+        ("now.advanced", "reward(now)", "1[23]", "RecursionError"),
         ("SENSES", "raise SystemExit\nSENSES", 2, "SystemExit"),
         ("SENSES", "LEARNER = 'q:alpha=7'\nSENSES", 2, "q:alpha must be"),
         ("SENSES", "LIMIT = -1\nSENSES", 2, "LIMIT must be"),
@@ -147,6 +147,13 @@ def test_python_3_5_agrees(extra):
 )
 def test_files_past_the_limits_are_refused(source, message):
     assert re.match(rf"mine\.py.*{message}", refusal(source))
+
+
+@pytest.mark.parametrize("head", ["if True:", "def failed(now):"])
+def test_an_endless_loop_is_refused_with_its_line(monkeypatch, head):
+    monkeypatch.setattr("bricklearn.task_files.PATIENCE_SECONDS", 0.5)
+    message = refusal(f"{TASK}{head}\n    while True: x = 1")
+    assert message.startswith(f"mine.py, line {NEXT_LINE + 1}: This was still running")
 
 
 def test_a_file_from_windows_runs_and_is_left_alone():
