@@ -8,6 +8,7 @@ from robot.supervision import Supervisor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from robot.log import Events
@@ -34,6 +35,17 @@ def await_cable(
             )
     events.add("recovered", kind="cable")
     person.tell("It is back. Going on.")
+
+
+def patiently(
+    job: "Callable[[], Any]", robot: Robot, settings: "dict[str, Any]", person: "Person", events: "Events"
+) -> "Any":
+    """Do a job that can start again from anywhere, and do so whenever a cable came loose in it."""
+    while True:
+        try:
+            return job()
+        except DeviceLost as loss:
+            await_cable(robot, loss, settings, person, events)
 
 
 def _is_back(robot: Robot) -> bool:

@@ -22,7 +22,7 @@ SIGNS = {"+": 1, "-": -1}
 
 
 def parse_wiring(text: str, label: str) -> "Wiring":
-    """Read `left=A+,right=C-,hand=B+`, where the hand may be left out. `label` says where the text is from."""
+    """Read `left=A+,right=C-,hand=B+`, where the hand may be left out. `label` is the text's source."""
 
     def wrong(problem: object) -> BadInput:
         return BadInput("{}: {} Write it like {}.".format(label, problem, STANDARD_WIRING))
@@ -56,7 +56,9 @@ def commands_of(wiring: "Wiring") -> "Commands":
 
 
 def wiring_of(commands: "Commands") -> "Wiring":
-    wiring = {"hand": [port, sign] for port, sign in commands.get("hand", {}).items()}  # type: Wiring
+    wiring = {}  # type: Wiring
+    for port, sign in commands.get("hand", {}).items():
+        wiring["hand"] = [port, sign]
     for port, sign in commands["move"].items():
         wiring["left" if commands["turn"][port] == sign else "right"] = [port, sign]
     return wiring

@@ -1,6 +1,7 @@
 """A robot's whole run, the same on every backend: open, set up, learn, and always stop the motors."""
 
 from robot.log import Events
+from robot.percepts import PLACE
 from robot.person import Person
 from robot.seam import Robot
 from robot.tasks import load_task
@@ -46,9 +47,14 @@ def teach(robot: Robot, run: "Run") -> None:
 
 def calibrate(robot: Robot, plan: "dict[str, Any]", person: Person, events: Events) -> "dict[str, Any]":
     """Open the robot, find its commands unless the plan declares them, measure how it sees, and close it."""
-    task = load_task({"name": "forage"})
+    task, settings = load_task({"name": "forage"}), plan["settings"]["robot"]
     try:
-        robot.open(task.senses(plan["settings"]["robot"]), task.motors)
+        robot.open(task.senses(settings), task.motors)
+        if person.present:
+            person.request(
+                PLACE.format(settings["food"]) + ". Open its hand fully, and light the room as for a run."
+            )
+            robot.pulse(0, 0, 0, 0)
         return task.set_up(robot, dict(plan, calibration=None), person, events)["calibration"]
     finally:
         robot.close()

@@ -5,9 +5,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 NOTHING, SEEN, TOUCHED = range(3)
-NAMES = ("nothing", "food seen", "food touched")
+PERCEPT_NAMES = ("nothing", "food seen", "food touched")
+PLACE = "Stand the robot about 20 cm from the {0}, facing it with room all round"
 
-DRIFT_STEP = 0.05  # of `seen_above`, for each reading
+DRIFT_RATE = 0.03  # how far each reading pulls the room's level towards itself
 WIDEST_VIEW = 170.0  # degrees; light that lasts through more of a spin is the room's
 
 
@@ -18,11 +19,16 @@ class Eye:
         self.dark = float(calibration["dark"])
         self.seen_above = float(calibration["seen_above"])
         self.near_above = float(calibration["near_above"])
-        self.glare = 0.0  # degrees spun since it last saw darkness
+        self.in_glare = False  # whether the last reading was bright
+        self.glare_spun = 0.0  # degrees since the light came on
         self.dimmest = 0  # reading in that time
 
     def sees(self, light: int) -> bool:
         return light > self.dark + self.seen_above
+
+    def is_sure_of(self, light: int) -> bool:
+        """Whether this is brighter than even rare noise."""
+        return light > self.dark + 1.5 * self.seen_above
 
     def is_near(self, light: int) -> bool:
         return light > self.dark + self.near_above
@@ -34,14 +40,20 @@ class Eye:
         return SEEN if self.sees(light) else NOTHING
 
     def adapt(self, light: int, spun: float) -> None:
-        """Take in a reading that ended a spin. Most directions are dark, so spins show the room's level."""
+        """Take in the reading after a motion. Most directions are dark, so spins show the room's level."""
         if not self.sees(light):
-            self.glare = 0.0
-            if abs(light - self.dark) > 0.5:
-                self.dark += self.seen_above * (DRIFT_STEP if light > self.dark else -DRIFT_STEP)
-            return
-        self.dimmest = min(self.dimmest, light) if self.glare else light
-        self.glare += abs(spun)
-        if self.glare > WIDEST_VIEW:
-            self.dark = float(self.dimmest)
-            self.glare = 0.0
+            self.in_glare = False
+            if abs(spun) > 2.0:
+                self.dark += DRIFT_RATE * (light - self.dark)
+        elif not self.in_glare:
+            self.in_glare, self.glare_spun, self.dimmest = True, 0.0, light
+        else:
+            self.glare_spun += spun
+            self.dimmest = min(self.dimmest, light)
+            if abs(self.glare_spun) > WIDEST_VIEW:
+                self.dark, self.in_glare = float(self.dimmest), False
+
+    def accept_as_room(self, light: int) -> None:
+        """Take in a reading that cannot be the food's, and catch up at once if the room has changed."""
+        if abs(light - self.dark) > 1.5 * self.seen_above:
+            self.dark = float(light)

@@ -3,7 +3,7 @@
 from learner.contracts import World, integers
 from learner.errors import BadInput
 from learner.rng import WORLD, Random
-from robot.caretaker import Caretaker
+from robot.caretaker import Caretaker, patiently
 from robot.commands import STANDARD_WIRING, commands_of, parse_wiring
 from robot.drive import Drive
 from robot.seam import Robot
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from robot.commands import Commands
+    from robot.judges import Judge
     from robot.log import Events
     from robot.person import Person
     from robot.supervision import Supervisor
@@ -127,21 +128,35 @@ class RobotTask:
         return {"commands": self.find_commands(robot, plan, person, events), "calibration": None}
 
     def find_commands(self, robot: Robot, plan: "Data", person: "Person", events: "Events") -> "Commands":
-        """As declared, or else learned from a person's verdicts, or else those of the standard wiring."""
-        wanted = ("hand", "move", "turn")[3 - self.motors :]
-        if plan["declared"]:
-            commands = commands_of(plan["declared"])
-        elif plan["settings"]["robot"]["judge"] == "person":
-            from robot.command_learning import learn_commands
-            from robot.judges import PersonJudge
+        """As declared; else learned; else, with no judge to learn from, those of the standard wiring."""
+        wanted, settings = ("hand", "move", "turn")[3 - self.motors :], plan["settings"]["robot"]
+        judge = None if plan["declared"] else self.judge(robot, settings, person)
+        if judge:
+            from robot.command_learning import CommandSearch
 
-            return learn_commands(PersonJudge(robot, person), wanted, plan["seed"], events)
-        else:
+            person.tell("Learning the commands.")
+            search = CommandSearch(judge, wanted, plan["seed"], events)
+            commands = patiently(search.run, robot, settings, person, events)
+            events.add("commands", commands=commands, source=judge.source, pulses=judge.prober.pulses)
+            return commands
+        if not plan["declared"]:
             person.tell("Taking the wiring to be {}. If it is not, give --commands.".format(STANDARD_WIRING))
-            commands = commands_of(parse_wiring(STANDARD_WIRING, ""))
+        commands = commands_of(plan["declared"] or parse_wiring(STANDARD_WIRING, ""))
         if self.motors == 3 and "hand" not in commands:
             raise BadInput("--commands: this task needs the hand too, as in {}.".format(STANDARD_WIRING))
-        return {name: commands[name] for name in wanted}
+        commands = {name: commands[name] for name in wanted}
+        events.add(
+            "commands", commands=commands, source="declared" if plan["declared"] else "standard", pulses=0
+        )
+        return commands
+
+    def judge(self, robot: Robot, settings: "Data", person: "Person") -> "Judge | None":
+        """Without a lamp to steer by, only a person can say what an output did."""
+        if settings["judge"] != "person":
+            return None
+        from robot.judges import PersonJudge
+
+        return PersonJudge(robot, person)
 
     def world(self, robot: Robot, plan: "Data", setup: "Data", seed: int) -> RobotWorld:
         raise NotImplementedError

@@ -1,24 +1,34 @@
 """Food-seeking (Miyazaki, Kimura and Kobayashi 1999, section 4.2): Hand while touching the food pays 1."""
 
 from learner.contracts import GOAL, GOING
-from robot.drive import DEGREES_PER_PERCENT_MS
-from robot.percepts import TOUCHED, Eye
-from robot.seam import Robot
+from learner.errors import RunFailed
+from robot.caretaker import Caretaker, patiently
+from robot.departure import Departure
+from robot.drive import DEGREES_PER_PERCENT_MS, Drive
+from robot.percepts import NOTHING, PERCEPT_NAMES, TOUCHED, Eye
+from robot.seam import MAX_PULSE_MS, Robot
 from robot.tasks.base import RobotTask, RobotWorld
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from robot.commands import Commands
+    from robot.judges import Judge
     from robot.log import Events
     from robot.person import Person
     from robot.tasks.base import Data
 
 MOVE, TURN, HAND = range(3)
+DIM_BUMPS_BEFORE_WARNING = 60
 
 
 class Forage(RobotWorld):
+    """Each action is one pulse: a hand that closed on nothing opens again during the next Move or Turn."""
+
     percepts = 3
     actions = 3
-    percept_names = ("nothing", "food seen", "food touched")
+    percept_names = PERCEPT_NAMES
     action_names = ("Move", "Turn", "Hand")
     task_columns = (("bump", "%d"), ("dark", "%.1f"))
 
@@ -26,35 +36,113 @@ class Forage(RobotWorld):
         super().__init__(robot, plan, setup, seed)
         settings, calibration = plan["settings"]["robot"], setup["calibration"]
         self.eye = Eye(calibration)
+        self.departure = Departure(self.drive, self.eye, self.rng)
         self.pulse_ms = settings["pulse_ms"]
         self.move_speed = settings["move_speed"]
         self.hand_speed = settings["hand_speed"]
         wheel_degrees = calibration["turn_degrees"] / self.drive.spin_per_degree
-        self.turn_speed = round(wheel_degrees / (DEGREES_PER_PERCENT_MS * self.pulse_ms))
-        self.hand_closed = True
-        self.percept = 0
+        self.turn_speed = min(max(int(wheel_degrees / (DEGREES_PER_PERCENT_MS * self.pulse_ms)), 1), 100)
+        self.percept = NOTHING
+        self.is_new = True
+        self.hand_closed = True  # for all it knows
+        self.fed = False  # and not yet parted from that food
+        self.last_sighting = robot.seconds
+        self.dim_bumps = 0  # with the food in view, since the last food
 
     def reset(self) -> int:
-        self.drive.pulse(0, 0, -self.hand_speed, self.pulse_ms)
-        self.hand_closed = False
-        if self.percept == TOUCHED:
-            self.drive.go(-35.0, 0.0)
-        self.drive.go(0.0, self.rng.uniform(-180.0, 180.0))
-        self.percept = self.eye.percept(self.robot.light, self.robot.touch)
-        return self.percept
+        if self.is_new:
+            self.look()  # a run that was stopped may have left the robot at the food
+        at_food = self.fed or self.percept == TOUCHED
+        self.open_hand()
+        if at_food:
+            self.departure.back_off()
+            self.departure.drive_off()
+        elif self.is_new:
+            self.departure.look_round()
+        self.departure.face_anywhere()
+        self.is_new = self.fed = False
+        self.blocked_for = 0
+        return self.look()
 
     def step(self, action: int) -> "tuple[int, float, int]":
         left = self.move_speed if action == MOVE else self.turn_speed if action == TURN else 0
         hand = self.hand_speed if action == HAND else -self.hand_speed if self.hand_closed else 0
         self.hand_closed = action == HAND
         self.perform(left, -left if action == TURN else left, hand, self.pulse_ms)
-        if action == HAND and self.percept == TOUCHED:
+        self.fed = action == HAND and self.percept == TOUCHED
+        if self.fed:  # by what it sensed before closing, since the hand may then hide the light
+            self.dim_bumps = 0
             return TOUCHED, 1.0, GOAL
-        self.percept = self.eye.percept(self.robot.light, self.robot.touch)
-        return self.percept, 0.0, GOING
+        self.eye.adapt(self.robot.light, self.drive.spun)
+        return self.look(), 0.0, GOING
+
+    def look(self) -> int:
+        robot = self.robot
+        self.percept = self.eye.percept(robot.light, robot.touch)
+        if self.eye.is_sure_of(robot.light):
+            self.last_sighting = robot.seconds
+            self.dim_bumps += self.percept == NOTHING
+        return self.percept
+
+    def open_hand(self) -> None:
+        if self.hand_closed:
+            self.drive.pulse(0, 0, -self.hand_speed, MAX_PULSE_MS)
+        self.hand_closed = False
+
+    def finish(self) -> None:
+        self.open_hand()
 
     def task_details(self) -> "tuple[float, ...]":
         return 1.0 if self.robot.touch and self.percept != TOUCHED else 0.0, self.eye.dark
+
+
+class FoodWatch(Caretaker):
+    """Also minds the food and the light."""
+
+    def __init__(self, world: Forage, settings: "Data", person: "Person", events: "Events") -> None:
+        self.forage = world
+        super().__init__(world, settings, person, events)
+
+    def start(self) -> None:
+        super().start()
+        self.last_asked = self.robot.seconds
+        self.noted_dark = self.forage.eye.dark
+        self.warned = False
+
+    def check(self) -> None:
+        super().check()
+        world, eye, food = self.forage, self.forage.eye, self.settings["food"]
+        if world.fed and self.settings["reset"] == "person" and self.person.present:
+            self.have_food_moved(food)
+        if self.robot.seconds - max(world.last_sighting, self.last_asked) > self.settings["food_wait_s"]:
+            message = "The robot has not seen the {} for {:g} s.".format(food, self.settings["food_wait_s"])
+            self.fault("no_food", message)
+            self.person.request(message + " Check that it is on, and in the arena.")
+            self.last_asked = self.robot.seconds
+        if abs(eye.dark - self.noted_dark) > eye.seen_above:
+            message = "The room's light has gone from {:.0f} to {:.0f}.".format(self.noted_dark, eye.dark)
+            self.fault("light_drift", message, dark=round(eye.dark, 1))
+            self.noted_dark = eye.dark
+        if world.dim_bumps >= DIM_BUMPS_BEFORE_WARNING and not self.warned:
+            message = (
+                "The robot keeps bumping with the {0} in view, but too dim to count. "
+                "If it is the {0} that it meets, calibrate again."
+            )
+            self.fault("dim_food", message.format(food))
+            self.person.tell(message.format(food))
+            self.warned = True
+
+    def have_food_moved(self, food: str) -> None:
+        """If it is still close afterwards, the robot drives off after all: food is never earned twice."""
+        world = self.forage
+        world.open_hand()
+        world.departure.back_off()
+        before = self.robot.light - world.eye.dark
+        self.person.request("Move the {} somewhere else, at least 30 cm from the robot.".format(food))
+        world.drive.pulse(0, 0, 0, 0)
+        world.look()
+        world.fed = self.robot.light - world.eye.dark > 0.6 * before
+        self.last_asked = self.robot.seconds
 
 
 class ForageTask(RobotTask):
@@ -63,13 +151,42 @@ class ForageTask(RobotTask):
     def senses(self, settings: "Data") -> "tuple[str, ...]":
         return "ambient" if settings["food"] == "lamp" else "beacon", "touch"
 
+    def judge(self, robot: Robot, settings: "Data", person: "Person") -> "Judge":
+        from robot.sensor_judge import SensorJudge
+
+        return super().judge(robot, settings, person) or SensorJudge(robot, settings["food"])
+
     def set_up(self, robot: Robot, plan: "Data", person: "Person", events: "Events") -> "Data":
-        rough = {"dark": 3.0, "seen_above": 3.0, "near_above": 14.0, "turn_degrees": 22.0}
+        settings, stored = plan["settings"]["robot"], plan["calibration"]
         commands = self.find_commands(robot, plan, person, events)
-        return {"commands": commands, "calibration": plan["calibration"] or rough}
+        if stored and stored["food"] == settings["food"]:
+            if not plan["declared"] and settings["judge"] == "sensors":
+                check_hand(commands, stored["commands"])
+            calibration = stored
+        else:
+            from robot.calibration import Survey
+
+            survey = Survey(Drive(robot, commands, settings), settings["food"], person)
+            calibration = dict(patiently(survey.run, robot, settings, person, events), commands=commands)
+        events.add("calibration", calibration=calibration, stored=calibration is stored)
+        return {"commands": commands, "calibration": calibration}
 
     def world(self, robot: Robot, plan: "Data", setup: "Data", seed: int) -> Forage:
         return Forage(robot, plan, setup, seed)
+
+    def supervisor(
+        self, world: "Any", robot: Robot, plan: "Data", person: "Person", events: "Events"
+    ) -> FoodWatch:
+        return FoodWatch(world, plan["settings"]["robot"], person, events)
+
+
+def check_hand(found: "Commands", remembered: "Commands") -> None:
+    """A hand left shut against its other stop feels just like an open one that closes the other way."""
+    if found["hand"] == {port: -sign for port, sign in remembered["hand"].items()}:
+        raise RunFailed(
+            "The hand seems to be shut: it runs the other way than when this robot was calibrated. "
+            "Open it fully and start again or, if it has been rebuilt, calibrate again."
+        )
 
 
 TASK = ForageTask()

@@ -1,0 +1,207 @@
+"""Measuring how a robot sees its food. It starts from its place facing the food, and returns there."""
+
+import math
+
+from learner.errors import RunFailed
+from robot.drive import Drive
+from robot.percepts import PLACE
+from robot.probing import GLANCE_MS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from robot.person import Person
+
+    Calibration = dict[str, Any]
+
+LEAST_SEEN_ABOVE = 1.5  # counts; readings are whole numbers, so even a perfect sensor flickers by one
+SWEEP_DEGREES = 10.0
+AIM_DEGREES = 6.0
+FRINGE = 3  # steps of a sweep, to each side of the food's bright core, that are not yet the room
+STEP_CM, RETREAT_CM = 4.0, 8.0
+FARTHEST_CM = 150.0
+NEAR_SHARE = 0.7  # of the brightness at the bumper: the least that counts as arm's length
+WIDEST_TURN = 25.0  # degrees; more could step over the food's width at the bumper
+
+
+class Survey:
+    """The measurements, in the order in which `run` takes them."""
+
+    def __init__(self, drive: Drive, food: str, person: "Person") -> None:
+        self.drive = drive
+        self.robot = drive.robot
+        self.food = food
+        self.person = person
+        self.dark = self.seen_above = self.noise = 0.0
+
+    def run(self) -> "Calibration":
+        self.person.tell("Calibrating: looking all round.")
+        self.measure_noise()
+        self.measure_room()
+        view = self.aim()
+        from_place = self.level(6)
+
+        self.person.tell("Calibrating: driving up to the {}.".format(self.food))
+        place_cm = self.approach()
+        reach = self.level(10)
+        near_above = self.measure_arms_length(reach - self.dark)
+
+        self.person.tell("Calibrating: backing away, and then returning to its place.")
+        lost_sight = self.retreat()
+        sight_cm = self.approach() - (RETREAT_CM / 2 if lost_sight else 0.0)
+        self.drive.go(-place_cm, 0.0)
+        self.aim()
+        figures = {
+            "dark": self.dark,
+            "noise": self.noise,
+            "lamp": from_place,
+            "reach": reach,
+            "seen_above": self.seen_above,
+            "near_above": near_above,
+            "sight_cm": max(sight_cm, place_cm),
+            "view_degrees": view,
+            "turn_degrees": min(view / 2, WIDEST_TURN),
+        }
+        rounded = {name: round(float(value), 1) for name, value in figures.items()}
+        return dict(rounded, food=self.food, sees_farther=not lost_sight)
+
+    def look(self, times: int) -> "list[int]":
+        readings = []
+        for _ in range(times):
+            self.drive.pulse(0, 0, 0, GLANCE_MS)
+            readings.append(self.robot.light)
+        return readings
+
+    def level(self, times: int) -> float:
+        return sum(self.look(times)) / times
+
+    def sees(self, light: float) -> bool:
+        return light > self.dark + self.seen_above
+
+    def spin(self, degrees: float) -> float:
+        self.drive.toward(0.0, degrees)
+        if self.drive.stalled:
+            raise self.failure("A wheel was blocked. {}, and check that both wheels turn.".format(PLACE))
+        return self.drive.spun
+
+    def failure(self, problem: str) -> RunFailed:
+        return RunFailed("Calibration failed. " + problem.format(self.food))
+
+    def measure_noise(self) -> None:
+        readings = self.look(30)
+        mean = sum(readings) / len(readings)
+        self.noise = math.sqrt(sum((light - mean) ** 2 for light in readings) / (len(readings) - 1))
+
+    def measure_room(self) -> None:
+        """Spin once. To count as food, light must stand above both the noise and the room's bright side."""
+        circle = []
+        for _ in range(int(360 / SWEEP_DEGREES)):
+            self.spin(SWEEP_DEGREES)
+            circle.append(self.robot.light)
+        usual, brightest = sorted(circle)[len(circle) // 2], max(circle)
+        room = [
+            light
+            for step, light in enumerate(circle)
+            if 2 * max(circle[(step + near) % len(circle)] for near in range(-FRINGE, FRINGE + 1))
+            <= usual + brightest
+        ] or circle
+        self.dark = sum(room) / len(room)
+        self.seen_above = max(3 * self.noise, max(room) - self.dark, LEAST_SEEN_ABOVE)
+        if brightest - self.dark < 1.5 * self.seen_above + 1:
+            raise self.failure(
+                "The contrast is too poor: the room reads {:.0f}, give or take {:.1f}, and the brightest "
+                "direction only {}. Switch the {{0}} on, dim the room, or stand the robot nearer.".format(
+                    self.dark, self.seen_above, brightest
+                )
+            )
+
+    def aim(self) -> float:
+        """Sweep across the food and face its middle. Return the angle over which it was seen."""
+        backed = 0.0
+        while backed < (120.0 if self.sees(self.robot.light) else 30.0):
+            backed += 2 * SWEEP_DEGREES
+            self.spin(-2 * SWEEP_DEGREES)
+        angle = 0.0
+        lit = []  # type: list[tuple[float, float]]  # angles, and the light above the room's
+        for _ in range(int(720 / AIM_DEGREES)):
+            angle += self.spin(AIM_DEGREES)
+            if self.sees(self.robot.light):
+                lit.append((angle, self.robot.light - self.dark))
+            elif lit and angle - lit[-1][0] > 1.5 * AIM_DEGREES:  # one dark reading may be noise
+                if len(lit) > 1:
+                    middle = sum(at * light for at, light in lit) / sum(light for _, light in lit)
+                    self.drive.go(0.0, middle - angle)
+                    return lit[-1][0] - lit[0][0] + AIM_DEGREES
+                lit = []
+        raise self.failure("It lost sight of the {0}. " + PLACE + ".")
+
+    def approach(self) -> float:
+        """Drive until the bumper meets the food head-on. Return how far that was."""
+        gone = self.creep(STEP_CM)
+        self.drive.go(-1.5 * STEP_CM, 0.0)
+        self.aim()
+        return gone + self.creep(1.0) - 1.5 * STEP_CM
+
+    def creep(self, step_cm: float) -> float:
+        gone = best = 0.0
+        while not self.robot.touch:
+            self.drive.toward(step_cm, 0.0)
+            gone += step_cm
+            if gone > FARTHEST_CM or (self.drive.stalled and not self.robot.touch):
+                raise self.failure(
+                    "The bumper was never pressed. Check that it meets the {0}. " + PLACE + "."
+                )
+            light = self.robot.light - self.dark
+            if light < 0.8 * best - self.seen_above and not self.robot.touch:
+                self.aim()
+                best = 0.0
+            best = max(best, light)
+        return gone - step_cm / 2
+
+    def measure_arms_length(self, at_bumper: float) -> float:
+        """The light above the room's that only food within a few centimetres of the bumper gives."""
+        self.drive.go(-STEP_CM, 0.0)
+        close = self.level(6) - self.dark
+        self.drive.go(-RETREAT_CM, 0.0)
+        beyond = self.level(6) - self.dark
+        near_above = min(max(NEAR_SHARE * at_bumper, close), at_bumper - max(2 * self.noise, 0.1 * at_bumper))
+        if near_above <= max(beyond + self.noise, self.seen_above):
+            raise self.failure(
+                "The contrast is too poor: the light reads {:.0f} with the bumper pressed, {:.0f} from "
+                "{:.0f} cm back and {:.0f} in the room. Clear the way to the {{0}} and dim the room; if the "
+                "first two are as high as the sensor goes, dim the {{0}}.".format(
+                    at_bumper + self.dark, beyond + self.dark, STEP_CM + RETREAT_CM, self.dark
+                )
+            )
+        return near_above
+
+    def retreat(self) -> bool:
+        """Back away until the food is lost (True) or stops fading, as it does at a wall (False)."""
+        before = self.level(4)
+        for _ in range(int(FARTHEST_CM / RETREAT_CM) - 4):
+            self.drive.go(-RETREAT_CM, 0.0)
+            now = self.level(8)
+            if not self.sees(now):
+                return True
+            if self.drive.stalled or before - now <= max(0.1 * (now - self.dark), self.noise / 2):
+                break
+            before = now
+        return False
+
+
+def summary(calibration: "Calibration") -> "list[tuple[str, str]]":
+    """Rows for a table."""
+    dark, food = calibration["dark"], calibration["food"]
+    sight = "at least {sight_cm:.0f} cm" if calibration["sees_farther"] else "{sight_cm:.0f} cm"
+    rows = (
+        ("The room", "{dark:.1f}, with noise of {noise:.1f}"),
+        ("The {} from its place".format(food), "{lamp:.1f}"),
+        ("The {} at the bumper".format(food), "{reach:.1f}"),
+        ("Food seen", "above {:.1f}".format(dark + calibration["seen_above"])),
+        ("Food touched", "above {:.1f}, with the bumper pressed".format(dark + calibration["near_above"])),
+        ("How far it sees", sight + " from the bumper"),
+        ("How wide it sees", "{view_degrees:.0f} degrees"),
+        ("Turn", "{turn_degrees:.0f} degrees"),
+    )
+    return [(label, text.format(**calibration)) for label, text in rows]
