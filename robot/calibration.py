@@ -1,11 +1,9 @@
 """Measuring how a robot sees its food. It starts from its place facing the food, and returns there."""
 
-import math
-
 from learner.errors import RunFailed
 from robot.drive import Drive
 from robot.percepts import PLACE
-from robot.probing import GLANCE_MS
+from robot.probing import GLANCE_MS, deviation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +35,7 @@ class Survey:
 
     def run(self) -> "Calibration":
         self.person.tell("Calibrating: looking all round.")
-        self.measure_noise()
+        self.noise = deviation(self.look(30))
         self.measure_room()
         view = self.aim()
         from_place = self.level(6)
@@ -87,11 +85,6 @@ class Survey:
 
     def failure(self, problem: str) -> RunFailed:
         return RunFailed("Calibration failed. " + problem.format(self.food))
-
-    def measure_noise(self) -> None:
-        readings = self.look(30)
-        mean = sum(readings) / len(readings)
-        self.noise = math.sqrt(sum((light - mean) ** 2 for light in readings) / (len(readings) - 1))
 
     def measure_room(self) -> None:
         """Spin once. To count as food, light must stand above both the noise and the room's bright side."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from robot.log import Events
 
 OUTPUTS = tuple((a, b, c) for a in (-1, 0, 1) for b in (-1, 0, 1) for c in (-1, 0, 1) if a or b or c)
-SEARCHES = 2  # for each command, before giving up
+SEARCHES = 3  # for each command, before giving up
 
 
 class SimplestFirst(Learner):

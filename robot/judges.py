@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     Verdict = tuple[bool, str]  # and the reason for it
 
-NUDGE_SPEED, NUDGE_MS = 20, 200  # about 2 cm of a wheel, or 60 degrees of the hand's motor
+NUDGE_SPEED, NUDGE_MS = 20, 160  # under 2 cm of a wheel, or 50 degrees of the hand's motor
 MOVED_DEGREES = 12  # more than the play in a held motor
 PORTS_NEEDED = {"hand": 1, "move": 2, "turn": 2}
 

@@ -1,5 +1,7 @@
 """Pulsing ports whose purpose is not known yet, and undoing it."""
 
+import math
+
 from robot.drive import CRUISE_SPEED, DEGREES_PER_PERCENT_MS, SHORTEST_MS
 from robot.seam import MAX_PULSE_MS, Robot
 
@@ -9,6 +11,11 @@ if TYPE_CHECKING:
 
 PLAY_DEGREES = 3  # not worth undoing
 GLANCE_MS = 20  # long enough for a fresh reading
+
+
+def deviation(readings: "Sequence[int]") -> float:
+    mean = sum(readings) / len(readings)
+    return math.sqrt(sum((light - mean) ** 2 for light in readings) / (len(readings) - 1))
 
 
 class Prober:
@@ -43,7 +50,7 @@ class Prober:
         """Turn the ports together by this much, in as few pulses as will do."""
         efforts = [part / rate for part, rate in zip(degrees, self.rates)]  # percent times milliseconds
         total_ms = max(map(abs, efforts)) / CRUISE_SPEED
-        pulses = -int(-total_ms // MAX_PULSE_MS)
+        pulses = math.ceil(total_ms / MAX_PULSE_MS)
         for _ in range(pulses):
             ms = max(round(total_ms / pulses), 2 * SHORTEST_MS)
             self.pulse([round(effort / (ms * pulses)) for effort in efforts], ms)

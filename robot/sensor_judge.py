@@ -3,6 +3,7 @@
 from learner.errors import RunFailed
 from robot.judges import MOVED_DEGREES, Judge, alone, ports, reverse
 from robot.percepts import PLACE
+from robot.probing import deviation
 from robot.seam import PORTS, Robot
 
 TYPE_CHECKING = False
@@ -10,26 +11,31 @@ if TYPE_CHECKING:
     from robot.commands import Output
     from robot.judges import Verdict
 
-# Degrees of each wheel. The first are short, since undoing a long spin would lose the lamp.
-STRIDES = (70, 80, 100, 120)
-NO_SPIN_LASTS = 250  # a spin of about 120 degrees: no sensor keeps a lamp in view so long
-HOPE = 450  # how far to go without the light changing: about 22 cm
+# In degrees of each wheel. On the usual robot, 20 of them are a centimetre forward, or a spin of 10 degrees.
+STRIDES = (70, 80, 100, 120)  # the last repeats
+NO_SPIN_LASTS = 250  # no sensor keeps a lamp in view through so long a spin
+HOPE = 450  # how far to go while the light does not clearly grow
 FARTHEST = 2000
-SWEEP_STEP, SWEEP_STEPS = 50, 4  # to each side; a step of one wheel pivots the robot about 12 degrees
-REACHED, LOST, BUMPED, UNCHANGED = (
-    "the light grew until the bumper was pressed",
-    "the light faded",
-    "it was stopped, but not in brighter light",
-    "the light did not clearly change",
-)
+SWEEP_STEP = 25
+LEAST_CLEAR = 3.5  # counts of light
+
+
+class Course:
+    """Where running the wheels one way led."""
+
+    def __init__(self) -> None:
+        self.spins = False  # the light fell away soon, and on both sides of a peak
+        self.dark = 0.0  # the light beside that peak
+        self.kept_light = 0  # the light after longer than a spin could keep it, if it had not faded by then
+        self.touched = False  # after that
 
 
 class SensorJudge(Judge):
     """The robot judges itself, from a place facing the lamp with its hand against the open stop.
 
-    Only the hand is held one way and free the other. Only Move brings the bumper to a brightening lamp:
-    brightening alone would not do, since backing away can bring a lamp from the edge of the view to its
-    middle. Turn runs Move's wheels against each other, and loses the lamp whichever way it runs.
+    Only the hand is held one way and free the other. A spin loses the lamp soon, whichever way it runs. Move
+    keeps the lamp in view and ends at the bumper. Brightening would not do in the bumper's stead, since
+    backing away brightens a lamp that was at the edge of the view.
     """
 
     source = "sensors"
@@ -37,9 +43,9 @@ class SensorJudge(Judge):
     def __init__(self, robot: Robot, food: str) -> None:
         super().__init__(robot)
         self.food = food
-        self.endings = {}  # type: dict[Output, str]
-        self.readings = [self.prober.glance() for _ in range(5)]
-        self.clear = max(3.5, 1.5 * (max(self.readings) - min(self.readings)) - 1.5)  # a change, past noise
+        self.courses = {}  # type: dict[Output, Course]
+        self.readings = [self.prober.glance() for _ in range(8)]
+        self.clear = max(LEAST_CLEAR, 2.8 * deviation(self.readings))  # a change that noise seldom makes
         if robot.touch:
             raise RunFailed("The bumper is pressed. {}.".format(PLACE.format(food)))
 
@@ -48,64 +54,89 @@ class SensorJudge(Judge):
             if self.is_one_way(output):
                 return True, "it moves, and an end stop holds its reverse"
             return False, "it runs both ways, like a wheel"
-        ending = self.ending(output)
+        course = self.course(output)
         if command == "move":
-            return ending == REACHED, ending
-        if ending != LOST or self.ending(reverse(output)) != LOST:
-            return False, "the light did not fade both ways"
+            return self.decide_move(output, course)
+        if not course.spins:
+            return False, "the light did not fade on both sides"
         # No sense tells a robot from its mirror image, so a convention picks between the two spins.
         if output[ports(output)[0]] < 0:
             return False, "it spins, but Turn is the spin that gives its first port +"
-        return True, "the wheels ran against each other, and the light faded"
+        return True, "the wheels ran against each other, and the light faded on both sides"
+
+    def decide_move(self, output: "Output", course: Course) -> "Verdict":
+        if course.spins:
+            return False, "the light faded on both sides, as in a spin"
+        if not course.touched:
+            return False, "it did not lead to the bumper"
+        first = ports(output)[0]
+        spin = self.course(tuple(-sign if port == first else sign for port, sign in enumerate(output)))
+        if not spin.spins or course.kept_light - spin.dark <= self.clear:
+            return False, "it led to the bumper, but not clearly towards the light"
+        return True, "it kept the light in view until the bumper was pressed"
 
     def is_one_way(self, output: "Output") -> bool:
         return 3 * self.travel(reverse(output)) < self.travel(output) >= MOVED_DEGREES
 
-    def ending(self, output: "Output") -> str:
-        if output not in self.endings:
-            self.endings[output] = self.follow(output)
+    def course(self, output: "Output") -> Course:
+        if output not in self.courses:
+            self.courses[output] = course = self.follow(output)
+            if course.spins:
+                self.courses[reverse(output)] = course
             self.prober.undo()
-        return self.endings[output]
+        return self.courses[output]
 
-    def follow(self, output: "Output") -> str:
+    def stride(self, output: "Output", degrees: float) -> int:
+        self.prober.turn([sign * degrees for sign in output])
+        self.readings.append(self.robot.light)
+        return self.robot.light
+
+    def follow(self, output: "Output") -> Course:
         """Keep running the wheels this way until the senses show where it leads."""
-        robot, clear = self.robot, self.clear
-        start = (robot.light + self.prober.glance()) / 2
+        robot, course, port = self.robot, Course(), ports(output)[0]
+        start = best = (robot.light + self.prober.glance()) / 2
         strides = gone = 0
-        brightened = False
-        while gone < (FARTHEST if brightened else HOPE):
-            stride, before = STRIDES[min(strides, len(STRIDES) - 1)], robot.encoders[ports(output)[0]]
-            self.prober.turn([sign * stride for sign in output])
-            self.readings.append(robot.light)
-            strides, gone = strides + 1, gone + stride
-            held = abs(robot.encoders[ports(output)[0]] - before) < MOVED_DEGREES
-            change = robot.light - start
-            if held or (robot.touch and gone >= NO_SPIN_LASTS):
-                return REACHED if robot.touch and change > clear else BUMPED
-            if change < (clear / 3 if brightened else -clear):
-                return LOST
-            brightened = brightened or change > clear
-        return UNCHANGED
+        while gone < (FARTHEST if best > start + self.clear else HOPE):
+            stride, before = STRIDES[min(strides, len(STRIDES) - 1)], robot.encoders[port]
+            light = self.stride(output, stride)
+            strides, gone, best = strides + 1, gone + stride, max(best, light)
+            if gone <= NO_SPIN_LASTS:
+                if light < best - self.clear and not robot.touch:
+                    return self.sweep_back(output, gone)
+                course.kept_light = light
+            held = abs(robot.encoders[port] - before) < MOVED_DEGREES
+            if held or (gone >= NO_SPIN_LASTS and (robot.touch or light < start - self.clear)):
+                course.touched = bool(robot.touch)
+                break
+        return course
+
+    def sweep_back(self, output: "Output", gone: int) -> Course:
+        """The light has faded. If it peaks and fades again on the way back, make that peak the new home.
+
+        Slipping wheels make undoing a spin by the encoders inexact, and the light puts that right.
+        """
+        course, seen = Course(), [self.robot.light]
+        while len(seen) * SWEEP_STEP <= gone + NO_SPIN_LASTS / 2 and not course.spins:
+            seen.append(self.stride(output, -SWEEP_STEP))
+            peak = max(seen)
+            course.spins = peak - max(seen[0], seen[-1]) > max(self.clear, (peak - seen[0]) / 2)
+        if course.spins:
+            course.dark = min(seen[0], seen[-1])
+            weights = [max(light - max(seen[0], seen[-1]), 0) for light in reversed(seen)]
+            self.stride(
+                output, SWEEP_STEP * sum(i * weight for i, weight in enumerate(weights)) / sum(weights)
+            )
+            self.prober.settle()
+        return course
 
     def reconsider(self, command: str) -> None:
-        """The robot may have started askew, or been left so by undoing: sweep, and face the light."""
-        if command == "hand" or self.motor_trouble():
+        """The robot may have been askew, or misled by noise: face the light again, and look afresh."""
+        if command == "hand" or self.motor_trouble() or self.saw_nothing():
             raise RunFailed(self.advice(command))
-        wheel = alone((ports(self.accepted["hand"])[0] + 1) % 3, SWEEP_STEP)
-        self.prober.turn([-SWEEP_STEPS * part for part in wheel])
-        seen = [self.robot.light]
-        for _ in range(2 * SWEEP_STEPS):
-            self.prober.turn(wheel)
-            seen.append(self.robot.light)
-        self.readings += seen
-        half = (min(seen) + max(seen)) / 2
-        weights = [max(light - half, 1e-9) for light in seen]
-        brightest = sum(step * weight for step, weight in enumerate(weights)) / sum(weights)
-        self.prober.turn([(brightest - 2 * SWEEP_STEPS) * part for part in wheel])
-        if max(seen) - min(seen) <= self.clear:
-            raise RunFailed(self.advice(command))
-        self.prober.settle()
-        self.endings = {output: ending for output, ending in self.endings.items() if ending == REACHED}
+        spins = sorted(output for output, course in self.courses.items() if course.spins)
+        self.courses = {}
+        if spins:
+            self.course(spins[0])
 
     def motor_trouble(self) -> str:
         stopped = []
@@ -119,9 +150,12 @@ class SensorJudge(Judge):
             return "Ports {} each ran only one way. Give the wheels room.".format(" and ".join(stopped))
         return "" if stopped else "No motor met an end stop. Open the hand fully, against its stop."
 
+    def saw_nothing(self) -> bool:
+        return max(self.readings) - min(self.readings) <= 2 * self.clear
+
     def advice(self, command: str) -> str:
         low, high = min(self.readings), max(self.readings)
-        if high - low <= 2 * self.clear:
+        if self.saw_nothing():
             finding = (
                 "It saw no {0}: the light stayed between {1} and {2}. Switch the {0} on and dim the room"
             )
