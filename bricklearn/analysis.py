@@ -47,7 +47,7 @@ class Analysis:
 def analyse(folder: Path) -> Analysis:
     log = open_log(str(folder))
     learner = starting_learner(log.header)
-    policy.restore(learner, policy.load(str(folder / POLICY)), str(folder / POLICY))
+    policy.restore(learner, policy.load(str(folder / POLICY)))
     censuses = take_census(log)
     rules = [
         Rule(

@@ -74,10 +74,9 @@ class Verdict:
 
 def replay(folder: Path) -> Verdict:
     log = open_log(str(folder))
-    path = str(folder / POLICY)
-    saved = policy.load(path)
+    saved = policy.load(str(folder / POLICY))
     expected = starting_learner(log.header)
-    policy.restore(expected, saved, path)
+    policy.restore(expected, saved)
     relearning, logged = Relearning(log.header), 0
     for chunk in read_chunks(log):
         relearning.feed(chunk, 0, max(0, saved["steps"] - logged))

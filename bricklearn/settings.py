@@ -37,7 +37,7 @@ class Settings(Table):
         return self
 
 
-def load_settings(path: Path | None, task_name: str, wiring_text: str | None) -> dict[str, Any]:
+def load_settings(path: Path | None = None, wiring_text: str | None = None) -> dict[str, Any]:
     """Every setting: from `path`, else from ./bricklearn.toml if there is one, else the defaults."""
     path = path or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
     try:

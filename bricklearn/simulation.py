@@ -40,5 +40,5 @@ class Simulation:
         world = self.world(seed)
         learner = make_learner(self.plan["learner"], world.percepts, world.actions, seed, world.agents)
         if self.plan.get("start"):
-            policy.restore(learner, self.plan["start"], "The policy to start from")
+            policy.restore(learner, self.plan["start"])
         return Trial(world, learner)

@@ -29,7 +29,7 @@ def summarise(folder: Path, trial: Trial | None = None) -> dict[str, Any]:
         summary["commands"] = header["commands"]
     if log.percepts <= MOST_RULES_SHOWN and (folder / POLICY).exists():
         learner = starting_learner(header)
-        policy.restore(learner, policy.load(str(folder / POLICY)), str(folder / POLICY))
+        policy.restore(learner, policy.load(str(folder / POLICY)))
         summary["rules"] = _rules(learner, header["world"])
     return summary
 

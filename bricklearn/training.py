@@ -1,21 +1,62 @@
 """One logged run, driven from the laptop: in the simulator, or over a serial link."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from bricklearn.tasks import has_robot, make_world
-from learner.contracts import World, reals
-from learner.loop import Trial, Watcher
+from bricklearn import plans
+from bricklearn.simulated_run import SimulatedRun
+from bricklearn.summary import summarise
+from bricklearn.tasks import Plan, has_robot, make_world
+from learner.errors import BadInput, RunFailed
 from robot.person import Person
-from robot.run import Run
+from robot.run import LOG, Run, save_plan
 from robot.seam import Robot
 
-WORTH_COMPILING = 20_000  # actions; below that, starting Numba takes longer than it saves
-BATCH = 2_000
+QUICK_REPORT = 50_000  # steps that a stopped run still takes the time to report on
+
+
+def train(
+    plan: Plan, out: Path | None, person: Person, *, resume: bool = False, port: str = ""
+) -> dict[str, Any]:
+    """Carry out a plan, in the simulator or else on the brick at `port`. Report on it, and sum it up."""
+    from bricklearn.report import write_report
+
+    if port:
+        from bricklearn.bricks import calibrations
+        from robot.serial_robot import SerialRobot
+
+        if out and not resume:
+            plans.refuse_taken(out)
+        plan = calibrations.bind(plan, SerialRobot(port).survey()["identity"])
+    folder = out if out and resume else plans.new_run(plan, out)
+    stopped = False
+    try:
+        with plans.writing(folder):
+            if resume:
+                save_plan(str(folder), plan)
+            run = Run(str(folder), person) if port else SimulatedRun(folder, person)
+            try:
+                conduct(run, SerialRobot(port) if port else None)
+            except KeyboardInterrupt:
+                stopped = True
+            finally:
+                if port:
+                    calibrations.keep_from_run(folder)
+    except BadInput:
+        if not resume:
+            plans.discard_unstarted(folder)
+        raise
+    except RunFailed as failure:
+        where = f"serial:{port}: " if port and port not in str(failure) else ""
+        raise RunFailed(
+            f"{where}{failure}\nThe run is kept in {folder}, and --resume continues it."
+        ) from None
+
+    logged_whole = run.trial and run.trial.steps == run.events.step
+    summary = summarise(folder, run.trial if logged_whole else None) | {"stopped": stopped}
+    if (folder / LOG).exists() and not (stopped and summary["actions"] > QUICK_REPORT):
+        write_report([folder])
+    return summary
 
 
 def conduct(run: Run, robot: Robot | None = None) -> None:
@@ -25,66 +66,6 @@ def conduct(run: Run, robot: Robot | None = None) -> None:
             run.train(make_world(run.plan["task"], run.plan["seed"]), {})
             return
         from robot.lesson import teach
-
         from sim.robot import make_robot
 
         teach(robot or make_robot(run.plan["settings"]["sim"], run.plan["seed"]), run)
-
-
-class Recorder(Watcher):
-    """Keeps a batch of compiled steps as rows of numbers, for the log to write afterwards."""
-
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.width = 5 + len(world.columns)
-        self.numbers = reals(BATCH * self.width)
-        self.filled = 0
-
-    def saw(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
-        step = (float(percept), float(action), float(reward), float(after), float(outcome))
-        for number in step + self.world.details():
-            self.numbers[self.filled] = number
-            self.filled += 1
-
-    def take_rows(self) -> Iterator[tuple[float, ...]]:
-        numbers, self.filled = self.numbers[: self.filled], 0
-        return zip(*[iter(numbers)] * self.width, strict=True)
-
-
-class SimulatedRun(Run):
-    """Compiles a long run, which then takes the same steps much faster."""
-
-    def __init__(self, folder: Path, person: Person) -> None:
-        super().__init__(str(folder), person, repeatable=True)
-        self.twin: Any = None
-
-    def advance(self, trial: Trial) -> None:
-        left = self.plan["actions"] - trial.steps
-        if self.twin is None:
-            if left < WORTH_COMPILING or not trial.world.compiles:
-                return super().advance(trial)
-            from sim.compiler import Twin, announcing
-
-            trial.watcher = self.recorder = Recorder(trial.world)
-            self.twin = Twin(trial)
-            with announcing(self.person.tell):
-                self.twin.run(0)
-        with uninterrupted():
-            self.twin.run(min(left, BATCH))
-            return self.steps.write(self.recorder.take_rows())
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the block is done."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)

@@ -40,11 +40,12 @@ def load(path: str) -> "dict[str, Any]":
             isinstance(policy[field].get("name"), str) and isinstance(policy[field].get("options"), dict)
         ):
             raise BadInput('{}: the field "{}" needs a "name" and "options".'.format(path, field))
-    return policy
+    return dict(policy, source=path)
 
 
-def restore(learner: Learner, policy: "dict[str, Any]", source: str = "the policy") -> None:
+def restore(learner: Learner, policy: "dict[str, Any]") -> None:
     """Fill the learner's tables. They are checked here, since compiled code checks nothing."""
+    source = policy.get("source", "The policy")
     if (policy["percepts"], policy["actions"]) != (learner.percepts, learner.actions):
         raise BadInput(
             "{} has {} percepts and {} actions, but this task has {} and {}.".format(

@@ -123,7 +123,7 @@ def starting_learner(header: "dict[str, Any]") -> Learner:
         header["learner"], world["percepts"], world["actions"], header["seed"], world["agents"]
     )
     if header.get("start"):
-        policy.restore(learner, header["start"], "The policy to start from")
+        policy.restore(learner, header["start"])
     return learner
 
 

@@ -1,6 +1,5 @@
 """A run: a folder that holds a plan, and all that came of carrying it out."""
 
-import json
 import os
 import time
 
@@ -81,7 +80,7 @@ class Run:
     def train(self, world: World, setup: "dict[str, Any]", supervisor: "Supervisor | None" = None) -> None:
         """Learn until the plan's actions are spent. `setup` goes into the header of a new log."""
         header = self.past.header if self.past else make_header(self.plan, world, setup)
-        if header["world"] != json.loads(json.dumps(outline(world))):
+        if header["world"] != outline(world):
             raise BadInput("{} was logged in a world of another shape.".format(self.path(LOG)))
         learner, self.choice = starting_learner(header), header["learner"]
         if not self.past:
@@ -169,8 +168,13 @@ def load_plan(folder: str) -> "dict[str, Any]":
 
 
 def outline(world: World) -> "dict[str, Any]":
-    names = ("percepts", "actions", "agents", "percept_names", "action_names")
-    return {name: getattr(world, name) for name in names}
+    return {
+        "percepts": world.percepts,
+        "actions": world.actions,
+        "agents": world.agents,
+        "percept_names": list(world.percept_names),
+        "action_names": list(world.action_names),
+    }
 
 
 def make_header(plan: "dict[str, Any]", world: World, setup: "dict[str, Any]") -> "dict[str, Any]":

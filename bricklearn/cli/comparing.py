@@ -32,7 +32,7 @@ def compare(
     wiring: options.Wiring = None,
     commands: options.Commands = None,
     start: options.Start = None,
-    jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Cores to use. Default: all.")] = None,
+    jobs: options.Jobs = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
@@ -44,10 +44,12 @@ def compare(
     from bricklearn import comparison
     from bricklearn.cli import terminal
     from bricklearn.parallel import cores
-    from bricklearn.plans import DEFAULT_ACTIONS
+    from bricklearn.plans import DEFAULT_ACTIONS, writable_folder
 
     if out:
-        _claim(out)
+        if (out / RESULTS).exists():
+            raise BadInput(f"{out} already holds a comparison. Choose another --out.")
+        writable_folder(out, "compare")
     actions = actions or DEFAULT_ACTIONS
     with terminal.TerminalPerson(yes=True) as person:
         results = comparison.compare(
@@ -71,15 +73,6 @@ def compare(
         _save(out, document, results)
 
 
-def _claim(out: Path) -> None:
-    if (out / RESULTS).exists():
-        raise BadInput(f"{out} already holds a comparison. Choose another --out.")
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot write to {out}: {error.strerror}.") from None
-
-
 def _save(out: Path, document: dict[str, Any], results: "list[Result]") -> None:
     from bricklearn.cli.terminal import note
     from bricklearn.comparison.plot import plot_curves
@@ -99,7 +92,8 @@ def _show(task: str, results: "list[Result]") -> None:
         "mean": [_number(result.successes.mean()) for result in results],
         "return": [_interval(result.typical_return) for result in results],
         "worst seeds": [
-            " ".join(f"#{run['seed']}:{run['return']:,.6g}" for run in result.worst()) for result in results
+            " ".join(f"#{run['seed']}:{_number(run['return']).removesuffix('.0')}" for run in result.worst())
+            for result in results
         ],
         "robot min": [f"{sum(result.robot_minutes) / len(result.seeds):.1f}" for result in results],
         "steps/s": [f"{result.steps_per_s / 1e6:.3g} M" for result in results],
@@ -112,11 +106,11 @@ def _show(task: str, results: "list[Result]") -> None:
         del columns["robot min"]
     title = f"{task}: {len(results[0].seeds):,} seeds of {results[0].marks[-1]:,} actions, simulated"
     out.print(table(title, list(columns), zip(*columns.values(), strict=True)))
-    say("Scores are interquartile means, with a 95% bootstrap interval. Worst seeds are #seed:return.")
+    say("Scores are interquartile means, over their 95% bootstrap intervals. Worst seeds are #seed:return.")
 
 
 def _interval(estimate: "Estimate") -> str:
-    return "{} ({} to {})".format(*map(_number, estimate))
+    return "{}\n{} to {}".format(*map(_number, estimate))
 
 
 def _number(value: float) -> str:

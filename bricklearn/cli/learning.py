@@ -16,7 +16,6 @@ app = typer.Typer()
 
 INTERRUPTED = 130
 SERIAL = "serial:"
-QUICK_REPORT = 50_000  # steps that an interrupted run still takes the time to report on
 
 
 @app.command()
@@ -66,48 +65,26 @@ def _train(request: "Request", robot: str, out: Path | None, resume: bool, json:
     from bricklearn import plans
     from bricklearn.cli import terminal
     from bricklearn.cli.results import show_run
-    from bricklearn.report import write_report
-    from bricklearn.summary import summarise
-    from bricklearn.training import SimulatedRun, conduct
-    from robot.run import LOG, Run, save_plan
+    from bricklearn.training import train
 
     backend, port = _backend(robot)
     if resume:
-        folder = out or plans.latest_run(request.task)
-        plan = plans.resumed_plan(request, folder)
+        out = out or plans.latest_run(request.task)
+        plan = plans.resumed_plan(request, out)
         if plan["backend"] != backend:
-            raise BadInput(f"{folder} ran on the {plan['backend']} backend, and can only resume there.")
+            raise BadInput(f"{out} ran on the {plan['backend']} backend, and can only resume there.")
     else:
         plan = plans.make_plan(request, backend)
-        folder = plans.new_run(plan, out)
-
-    stopped = False
-    with plans.writing(folder), terminal.TerminalPerson(yes) as person:
-        if resume:
-            save_plan(str(folder), plan)
-        run = Run(str(folder), person) if port else SimulatedRun(folder, person)
-        try:
-            if port:
-                from robot.serial_robot import SerialRobot
-
-                conduct(run, SerialRobot(port))
-            else:
-                conduct(run)
-        except KeyboardInterrupt:
-            stopped = True
-
-    in_step = run.trial and run.trial.steps == run.events.step
-    summary = summarise(folder, run.trial if in_step else None)
-    if (folder / LOG).exists() and not (stopped and summary["actions"] > QUICK_REPORT):
-        write_report([folder])
+    with terminal.TerminalPerson(yes) as person:
+        summary = train(plan, out, person, resume=resume, port=port)
     terminal.print_json(summary) if json else show_run(summary)
-    if stopped:
+    if summary["stopped"]:
         again = [
             "bricklearn",
             "train",
             "--resume",
             "--out",
-            str(folder),
+            summary["run"],
             *(["--robot", robot] if port else []),
         ]
         terminal.note(f"Stopped. To go on: {shlex.join(again)}")

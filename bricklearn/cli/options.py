@@ -23,5 +23,6 @@ Wiring = Annotated[str | None, Option(help="How the simulated body is built: lef
 Commands = Annotated[str | None, Option(help="Declare the wiring, in that form, rather than learn it.")]
 Start = Annotated[Path | None, Option("--from", metavar="RUN", help="Start from the rules of this run.")]
 Resume = Annotated[bool, Option("--resume", help="Continue the run in --out, or else the latest in ./runs.")]
+Jobs = Annotated[int | None, Option(min=1, max=1024, help="Cores to use. Default: all.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Ask no questions.")]

@@ -17,7 +17,7 @@ def show_run(summary: dict[str, Any]) -> None:
         say("")
     simulated = " (simulated)" if summary.get("backend") == "sim" else ""
     say(
-        f"{summary['successes']:,} successes and a return of {summary['return']:,.6g} "
+        f"{summary['successes']:,} successes and a return of {summary['return']:,.10g} "
         f"in {summary['actions']:,} actions{simulated}."
     )
     for label, name in (("Log", "log.jsonl"), ("Report", "report.html")):

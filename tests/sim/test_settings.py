@@ -18,17 +18,17 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def load(text):
     path = Path("my.toml")
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return load_settings(path, "forage", None)
+    return load_settings(path, None)
 
 
 def test_init_writes_a_file_that_changes_nothing_and_never_overwrites(cli):
-    defaults = load_settings(None, "forage", None)
+    defaults = load_settings(None, None)
     assert cli("init", "--json").json == {"config": "bricklearn.toml"}
-    assert load_settings(None, "forage", None) == defaults == json.loads(json.dumps(defaults))
+    assert load_settings(None, None) == defaults == json.loads(json.dumps(defaults))
     Path("bricklearn.toml").write_text("[sim.body]\nslip = 0.2\n")
     again = cli("init")
     assert again.status == 2 and "already exists" in again.err
-    assert load_settings(None, "forage", None)["sim"]["body"]["slip"] == 0.2
+    assert load_settings(None, None)["sim"]["body"]["slip"] == 0.2
 
 
 def test_each_line_of_that_file_can_be_uncommented_and_shows_its_default(cli):
@@ -52,7 +52,7 @@ def test_the_default_track_stretches_with_the_arena():
 
 
 def test_wiring_only_builds_the_body():
-    rewired, standard = load_settings(None, "forage", "left=B-,right=A+,hand=C-"), load("")
+    rewired, standard = load_settings(None, "left=B-,right=A+,hand=C-"), load("")
     assert rewired["sim"].pop("wiring") == {"left": ["B", -1], "right": ["A", 1], "hand": ["C", -1]}
     del standard["sim"]["wiring"]
     assert rewired == standard
@@ -104,7 +104,7 @@ def test_a_mistake_names_the_file_and_the_field_or_line(text, message):
 
 def test_a_missing_file_is_named():
     with pytest.raises(BadInput, match=r"Cannot read the settings file nowhere\.toml"):
-        load_settings(Path("nowhere.toml"), "forage", None)
+        load_settings(Path("nowhere.toml"), None)
 
 
 def limits():
@@ -133,7 +133,7 @@ def test_settings_at_their_limits_work_or_are_refused(chosen, light):
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.name)
 def test_the_example_settings_build_a_robot(path):
-    robot = make_robot(load_settings(path, "forage", None)["sim"], 0)
+    robot = make_robot(load_settings(path, None)["sim"], 0)
     robot.open(("ambient",), 2)
     assert robot.light > robot.sensors.room_light
 

@@ -1,0 +1,70 @@
+"""Every built-in task keeps the same promises, with or without a robot in it."""
+
+import json
+import math
+from itertools import pairwise
+
+import pytest
+
+from bricklearn.plans import Request, make_plan
+from bricklearn.simulated_run import Recorder
+from bricklearn.simulation import Simulation
+from learner.contracts import GOING, OUTCOMES
+from robot.tasks import BUILT_IN
+from sim.compiler import Twin
+from sim.worlds.catalogue import WORLDS
+
+TASKS = [*BUILT_IN, *WORLDS]
+
+
+def recorded(task, seed):
+    trial = Simulation(make_plan(Request(task, "q:epsilon=0.5"))).trial(seed)
+    trial.watcher = Recorder(trial.world)
+    return trial
+
+
+def rows(task, seed, steps=1500):
+    trial = recorded(task, seed)
+    trial.run(steps)
+    return list(trial.watcher.take_rows())
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_seed_fixes_every_step(task):
+    assert rows(task, 1, 300) == rows(task, 1, 300) != rows(task, 2, 300)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_it_stays_within_what_it_declares(task):
+    world = recorded(task, 0).world
+    steps = rows(task, 0)
+    for percept, _, reward, after, outcome, *details in steps:
+        assert 0 <= min(percept, after) <= max(percept, after) < world.percepts * world.agents
+        assert 0 <= outcome < len(OUTCOMES)
+        assert all(map(math.isfinite, (reward, *details)))
+    assert all(now[3] == then[0] for now, then in pairwise(steps) if now[4] == GOING)
+    assert len(world.action_names) in (0, world.actions)
+    assert len(world.percept_names) in (0, world.percepts, world.percepts * world.agents)
+    assert json.dumps(world.describe(), allow_nan=False)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_compiled_it_takes_the_same_steps(task):
+    plain, compiled = recorded(task, 3), recorded(task, 3)
+    if not plain.world.compiles:
+        pytest.skip("runs as plain Python only")
+    plain.run(2000)
+    Twin(compiled).run(2000)
+    assert list(compiled.watcher.take_rows()) == list(plain.watcher.take_rows())
+    assert compiled.learner.memory() == plain.learner.memory()
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_its_run_resumes_and_replays(cli, tmp_path, task):
+    cli("train", task, "--actions", 300, "--out", "whole", "--yes")
+    cli("train", task, "--actions", 130, "--out", "parts", "--yes")
+    assert cli("train", task, "--actions", 300, "--out", "parts", "--resume", "--json").json["actions"] == 300
+    whole, parts = ((tmp_path / run / "log.jsonl").read_text().splitlines()[1:] for run in ("whole", "parts"))
+    assert whole == parts
+    assert (tmp_path / "whole/policy.json").read_text() == (tmp_path / "parts/policy.json").read_text()
+    assert cli("replay", "parts", "--json").json["matches"]
