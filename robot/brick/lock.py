@@ -13,22 +13,30 @@ if TYPE_CHECKING:
 
 HOME = os.path.expanduser("~/bricklearn")
 PATH = os.path.join(HOME, "lock")
+LATEST = os.path.join(HOME, "latest")
 TRIES, TRY_SECONDS = 5, 0.02  # `holder` holds it for an instant
 
 
-def claim(folder: str) -> None:
+def claim(folder: str) -> int:
     """Hold the brick until this process ends, or raise RunFailed."""
-    try:
-        os.makedirs(HOME, exist_ok=True)
-        lock = os.open(PATH, os.O_RDWR | os.O_CREAT, 0o644)
-        if not _take(lock, fcntl.LOCK_EX):
-            raise RunFailed("The brick is busy with another run. Let it finish, or use `bricklearn stop`.")
-        os.ftruncate(lock, 0)
-        os.write(lock, json.dumps({"pid": os.getpid(), "folder": os.path.abspath(folder)}).encode())
-    except OSError as error:
-        raise RunFailed(
-            "Cannot write to {}: {}. Free some space or check the card.".format(HOME, error.strerror)
-        ) from None
+    os.makedirs(HOME, exist_ok=True)
+    lock = os.open(PATH, os.O_RDWR | os.O_CREAT, 0o644)
+    if not _take(lock, fcntl.LOCK_EX):
+        raise RunFailed("The brick is busy with another run. Let it finish, or use `bricklearn stop`.")
+    sign(lock, folder)
+    return lock
+
+
+def sign(lock: int, folder: str) -> None:
+    os.ftruncate(lock, 0)
+    os.pwrite(lock, json.dumps({"pid": os.getpid(), "folder": os.path.abspath(folder)}).encode(), 0)
+
+
+def note_latest(folder: str) -> None:
+    """By name, since the brick's clock cannot say which run came last."""
+    with open(LATEST + ".new", "wb") as file:
+        file.write(os.fsencode(os.path.basename(os.path.abspath(folder))))
+    os.replace(LATEST + ".new", LATEST)
 
 
 def holder() -> "dict[str, Any] | None":

@@ -4,33 +4,50 @@ import os
 
 from learner.errors import RunFailed
 from learner.rng import MAX_SEED
-from robot.brick.lock import HOME
+from robot.brick.board import serial_number
+from robot.brick.lock import HOME, LATEST
 from robot.log_reader import open_log
 from robot.person import Person
 from robot.run import LOG, PLAN, load_plan, save_plan
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 RUNS = os.path.join(HOME, "runs")
-PREFIX = "menu-"
 
 
 def choose_folder(person: Person) -> str:
-    """The last run from the menu, if it is unfinished and the person wants it, or else a new one."""
+    """The last run, if it is unfinished and the person wants it, or else a new one."""
     if not os.path.exists(os.path.join(HOME, PLAN)):
         raise RunFailed("There is nothing to run yet. Use `bricklearn deploy` from a laptop once.")
-    os.makedirs(RUNS, exist_ok=True)
-    numbers = [name[len(PREFIX) :] for name in os.listdir(RUNS) if name.startswith(PREFIX)]
-    last = max((int(number) for number in numbers if number.isdecimal()), default=0)
-    folder = _folder(last)
-    if os.path.exists(os.path.join(folder, LOG)):
-        done, total = sum(1 for _ in open_log(folder)), load_plan(folder)["actions"]
-        if done < total and person.ask("Go on from step {} of {}?".format(done, total)):
-            return folder
+    return _folder_to_resume(person) or _new_folder(person)
+
+
+def _folder_to_resume(person: Person) -> "str | None":
+    if not os.path.exists(LATEST):
+        return None
+    with open(LATEST, "rb") as latest:
+        folder = os.path.join(RUNS, os.fsdecode(latest.read().strip()))
+    if not os.path.exists(os.path.join(folder, LOG)) or not _is_ours(load_plan(folder)):
+        return None
+    done, total = sum(1 for _ in open_log(folder)), load_plan(folder)["actions"]
+    return folder if done < total and person.ask("Go on from step {} of {}?".format(done, total)) else None
+
+
+def _new_folder(person: Person) -> str:
     person.request("Stand the robot at its start.")
-    plan, folder = load_plan(HOME), _folder(last + 1)
+    os.makedirs(RUNS, exist_ok=True)
+    plan, number = load_plan(HOME), len(os.listdir(RUNS)) + 1
+    if not _is_ours(plan):  # a cloned card: the wiring and the calibration are another robot's
+        plan.update(calibration=None, declared=None)
+    name = "menu-{}-{}".format(number, os.urandom(3).hex())
+    plan.update(seed=(plan["seed"] + number) % (MAX_SEED + 1), origin={"brick": serial_number(), "run": name})
+    folder = os.path.join(RUNS, name)
     os.mkdir(folder)
-    save_plan(folder, dict(plan, seed=(plan["seed"] + last + 1) % (MAX_SEED + 1)))
+    save_plan(folder, plan)
     return folder
 
 
-def _folder(number: int) -> str:
-    return os.path.join(RUNS, PREFIX + str(number))
+def _is_ours(plan: "dict[str, Any]") -> bool:
+    return plan.get("origin", {}).get("brick") == serial_number()

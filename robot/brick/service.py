@@ -59,7 +59,7 @@ def _end(running: "dict[str, Any]", number: int) -> bool:
     except ProcessLookupError:
         return True
     for _ in range(GRACE_SECONDS * LOOKS_A_SECOND):
-        if lock.holder() != running:
+        if (lock.holder() or {}).get("pid") != running["pid"]:
             return True
         time.sleep(1 / LOOKS_A_SECOND)
     return False

@@ -14,8 +14,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 LINK_LOST = "The link to the laptop was lost. Check the cable or the network, then use --resume."
+CARD_FAILED = "Cannot write to {}: {}. Free some space or check the card."
+BUG = "{}: {}. The steps so far are kept; try --resume."
 
 
 class Session:
@@ -28,39 +29,53 @@ class Session:
 
     def conduct(self, job: str, folder: str = lock.HOME) -> int:
         """Do the job, which is run, calibrate or menu, and return the exit status."""
-        result, reason, message, status = None, "finished", "", 0
+        result, reason, message, status = None, "failed", "", 1
         try:
             try:
-                self._start(folder)
                 result = self._work(job, folder)
             finally:
                 self.ending = True
+            reason, status = "finished", 0
         except KeyboardInterrupt:
-            reason, status = "stopped", 1
+            reason = "stopped"
         except BricklearnError as error:
-            reason, message, status = "failed", str(error), error.exit_status
+            message, status = str(error), error.exit_status
+        except OSError as error:
+            message = CARD_FAILED.format(lock.HOME, error.strerror)
         except Exception as error:
-            reason, message, status = "failed", "{}: {}".format(type(error).__name__, error), 1
+            message = BUG.format(type(error).__name__, error)
         self.laptop.send("end", status=status, reason=reason, message=message, result=result)
-        if message and not self.attached:
-            try:
-                print(message, file=sys.stderr)
-            except OSError:  # whoever started a detached run has long gone
-                pass
-        self.panel.show(self.person.score, message or reason.capitalize() + ".")
-        if self.panel.colour:
-            self.panel.light("RED" if message else "GREEN")
-            if job == "menu" and reason != "stopped":
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                self.person.await_reader()
+        self._say_last(message or reason.capitalize() + ".", reason == "failed")
+        if job == "menu" and reason != "stopped" and self.panel.colour:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            self.person.await_reader()
         return status
 
-    def _start(self, folder: str) -> None:
-        for number in ENDINGS:
+    def _work(self, job: str, folder: str) -> "dict[str, Any] | None":
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, self._interrupt)
-        self.laptop.attend()
-        lock.claim(folder)
+        held = lock.claim(folder)
         self.person.tell("Starting.")
+
+        # These take seconds on a brick, so they come after the lock and the first word.
+        from robot import lesson
+        from robot.ev3dev_robot import Ev3devRobot
+        from robot.log import Events
+        from robot.run import Run, load_plan
+
+        self.laptop.attend()
+        self.panel.light("GREEN")
+        if job == "menu":
+            from robot.brick.menu import choose_folder
+
+            folder = choose_folder(self.person)
+            lock.sign(held, folder)
+        if job == "calibrate":
+            return lesson.calibrate(Ev3devRobot(), load_plan(folder), self.person, Events())
+        lock.note_latest(folder)
+        with Run(folder, self.person) as run:
+            lesson.teach(Ev3devRobot(), run)
+        return None
 
     def _interrupt(self, *_: object) -> None:
         """Only the first time, so that nothing cuts the stopping and saving short."""
@@ -68,20 +83,12 @@ class Session:
             self.ending = True
             raise RunFailed(LINK_LOST) if self.laptop.lost else KeyboardInterrupt
 
-    def _work(self, job: str, folder: str) -> "dict[str, Any] | None":
-        # These take seconds on a brick, so they come after the lock and the first word.
-        from robot import lesson
-        from robot.ev3dev_robot import Ev3devRobot
-        from robot.log import Events
-        from robot.run import Run, load_plan
-
-        self.panel.light("GREEN")
-        if job == "calibrate":
-            return lesson.calibrate(Ev3devRobot(), load_plan(folder), self.person, Events())
-        if job == "menu":
-            from robot.brick.menu import choose_folder
-
-            folder = choose_folder(self.person)
-        with Run(folder, self.person) as run:
-            lesson.teach(Ev3devRobot(), run)
-        return None
+    def _say_last(self, words: str, failed: bool) -> None:
+        self.panel.show(self.person.score, words)
+        if self.panel.colour:  # if we never lit them, the lights may be another run's
+            self.panel.light("RED" if failed else "GREEN")
+        if failed and not self.attached:
+            try:
+                print(words, file=sys.stderr)
+            except OSError:  # whoever started a detached run has long gone
+                pass

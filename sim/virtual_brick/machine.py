@@ -1,7 +1,7 @@
 """The virtual brick's ports and clock, around the simulated body. Hold `lock` to use any of it.
 
 The clock moves when a program waits, by just as long as it asked, so a busy computer or a high speed
-changes nothing that the robot does. Only when left alone does it follow the wall clock.
+changes nothing that the robot does. Only when left alone does it follow the wall clock, in real time.
 """
 
 import itertools
@@ -60,10 +60,11 @@ class Machine:
     def catch_up(self) -> None:
         """Let the time pass for which nobody has been in charge of the clock."""
         real = time.monotonic()
-        idle = max(0.0, real - max(self.synced, self.attended_until)) * self.speed
-        if self.is_abandoned:
-            last_due = max((motor.due for motor in self.motors.values() if motor.move), default=0.0)
-            idle = max(idle, min((real - self.synced) * self.speed, last_due - self.now))
+        idle = max(0.0, real - max(self.synced, self.attended_until))
+        if self.is_abandoned and self.running():
+            left = max(motor.due for motor in self.motors.values() if motor.move) - self.now
+            elapsed = real - self.synced
+            idle = max(idle, min(elapsed * self.speed, left) if 0 < left < math.inf else elapsed)
         self.synced = real
         if idle > 0.0:
             self._advance(idle)
@@ -74,7 +75,7 @@ class Machine:
         self.is_abandoned, self.attended_until = False, self.synced + PATIENCE
 
     def abandon(self) -> None:
-        """The program has gone, and moves that it left running take their real time."""
+        """The program has gone, and the moves that it left behind run on."""
         self.catch_up()
         self.is_abandoned = True
 

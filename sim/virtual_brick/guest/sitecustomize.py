@@ -12,6 +12,7 @@ import errno
 import fcntl
 import io
 import os
+import select
 import time
 
 TYPE_CHECKING = False
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 SYSFS, SCREEN, BUTTONS = "/sys/class", "/dev/tty", "/dev/input/by-path/platform-gpio_keys-event"
 KEY_CODES = {"up": 103, "down": 108, "left": 105, "right": 106, "enter": 28}
 CARD_ERRORS = {b"card-full": errno.ENOSPC, b"card-read-only": errno.EROFS}
+SAMPLER_SECONDS = 0.05
 SIGKILL = 9
 real = {}  # type: dict[str, Any]  # what was replaced, by name
 
@@ -199,6 +201,29 @@ def ioctl(file: "Any", *arguments: "Any") -> "Any":
     for index in range(len(keys)):
         keys[index] = 1 << code % 8 if index == code // 8 else 0
     return 0
+
+
+@replacing(select, "poll")
+class Poll:
+    """Waiting on a motor's state takes one period of the driver's sampler. Any other wait is real."""
+
+    def __init__(self) -> None:
+        self.inner = real["poll"]()
+        self.on_motor = False
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(self.inner, name)
+
+    def register(self, file: "Any", *events: int) -> None:
+        self.on_motor = isinstance(file, DeviceFile)
+        if not self.on_motor:
+            self.inner.register(file, *events)
+
+    def poll(self, *timeout: "Any") -> "list[tuple[int, int]]":
+        if not self.on_motor:
+            return self.inner.poll(*timeout)
+        sleep(SAMPLER_SECONDS)
+        return []
 
 
 @replacing(time, "sleep")

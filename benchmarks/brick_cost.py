@@ -1,0 +1,123 @@
+"""What the brick's program costs under Python 3.5.3: instructions by callgrind, and peak memory.
+
+python benchmarks/brick_cost.py PYTHON35 [--evdev DIR] [--task TASK] [--steps 100000]
+
+It runs on the virtual brick, so every count includes the stand-in for sysfs, which a brick does not pay for.
+The peer needs evdev, as on a brick: PYTHON35 -m pip install --target DIR evdev==0.6.4
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from bricklearn.plans import Request, make_plan, new_run
+from bricklearn.settings import load_settings
+from robot.commands import STANDARD_WIRING
+from robot.log_reader import open_log
+from sim.virtual_brick.hardware import Hardware
+
+ROOT = Path(__file__).parents[1]
+BRICK_INSTRUCTIONS_A_SECOND = 24e6
+PEER = "import evdev, ev3dev2.motor, ev3dev2.sensor.lego"
+FEW, MANY = 200, 1200  # steps; the difference leaves start-up out
+FLAT = 0.5  # MB
+FOLDER = 3  # its place among the program's arguments
+
+
+class Brick:
+    """The program as deploy leaves it: copied, with its bytecode built by the brick's own Python."""
+
+    def __init__(self, python, evdev, task, home):
+        self.python, self.evdev, self.task, self.home = python, evdev, task, home
+        for package in ("learner", "robot"):
+            shutil.copytree(ROOT / package, home / package, ignore=shutil.ignore_patterns("__pycache__"))
+        self.calibration = None
+        self.run(arguments := self.plan(1))
+        self.calibration = open_log(arguments[FOLDER]).header.get("calibration")
+
+    def plan(self, actions, commands=STANDARD_WIRING):
+        plan = make_plan(Request(self.task, actions=actions, commands=commands), "ev3dev")
+        folder = new_run(dict(plan, calibration=self.calibration), Path(tempfile.mkdtemp(dir=self.home)))
+        return ["-m", "robot.brick", "run", str(folder), "--yes"]
+
+    def run(self, arguments, *faults, tool=(), watch=None):
+        """Run the brick's Python to its end, and return how many pulses it made."""
+        with Hardware(load_settings()["sim"], speed=1e9, faults=faults) as hardware:
+            environment = {**hardware.environment(), "HOME": str(self.home), "PATH": os.environ["PATH"]}
+            library = environment["PYTHONPATH"]
+            subprocess.run([self.python, "-m", "compileall", "-qq", library, self.home], check=False)
+            environment["PYTHONPATH"] += f":{self.evdev}" if self.evdev else ""
+            process = subprocess.Popen([*tool, self.python, *arguments], cwd=self.home, env=environment)
+            while watch and process.poll() is None:
+                watch(process.pid)
+            if process.wait() and not faults:
+                sys.exit(f"{' '.join(arguments)} failed.")
+            return hardware.pulses()
+
+    def millions(self, arguments, *faults):
+        counts = self.home / "callgrind.out"
+        counts.unlink(missing_ok=True)
+        self.run(
+            arguments, *faults, tool=["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={counts}"]
+        )
+        return int(re.search(r"^(?:summary|totals): (\d+)", counts.read_text(), re.MULTILINE)[1]) / 1e6
+
+    def peaks(self, steps):
+        """Peak resident MB after a hundredth of the steps, and at the end."""
+        arguments, seen = self.plan(steps), []
+        log = Path(arguments[FOLDER]) / "log.jsonl"
+
+        def watch(pid):
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+            if peak and log.exists():
+                seen.append((log.stat().st_size, int(peak[1]) * 1024 / 1e6))
+            time.sleep(0.02)
+
+        self.run(arguments, watch=watch)
+        return next(peak for size, peak in seen if size > seen[-1][0] / 100), seen[-1][1]
+
+
+def report(name, value, unit, most=None):
+    verdict = "" if most is None else f"at most {most:g}: {'met' if value <= most else 'MISSED'}"
+    estimate = f"about {value * 1e6 / BRICK_INSTRUCTIONS_A_SECOND:.2g} s on a brick" if unit == "M" else ""
+    print(f"{name:<52}{value:8.2f} {unit:<3} {verdict:<22}{estimate}", flush=True)
+    return most is None or value <= most
+
+
+def measure(brick, steps):
+    report("Python and the stand-in, doing nothing", brick.millions(["-c", "pass"]), "M")
+    if brick.evdev:
+        report("Peer: importing ev3dev2.motor and sensor.lego", brick.millions(["-c", PEER]), "M")
+    fresh = brick.millions(brick.plan(1, commands=None), "power-cut@1")
+    yield report("Launch to the first pulse, commands unknown", fresh, "M", 170)
+    pulses = brick.run(brick.plan(1))
+    first = brick.millions(brick.plan(1), f"power-cut@{pulses}")
+    yield report("Launch to the learner's first action, all known", first, "M", 170)
+    step = (brick.millions(brick.plan(MANY)) - brick.millions(brick.plan(FEW))) / (MANY - FEW)
+    yield report("A step, with its log line and share of resets", step, "M", 0.5)
+    early, late = brick.peaks(steps)
+    yield report(f"Peak memory over {steps:,} steps", late, "MB", 20)
+    yield report(f"Its growth after step {steps // 100:,}", late - early, "MB", FLAT)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("python", help="a Python 3.5.3")
+    parser.add_argument("--evdev", type=os.path.abspath, help="a folder that holds evdev, for the peer")
+    parser.add_argument("--task", default="forage")
+    parser.add_argument("--steps", type=int, default=100_000, help="for the memory figures")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        brick = Brick(options.python, options.evdev, options.task, Path(home))
+        verdicts = list(measure(brick, options.steps))
+    sys.exit(not all(verdicts))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+import contextlib
+import functools
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from bricklearn import plans
+from bricklearn.settings import load_settings
+from learner.errors import RunFailed
+from robot.seam import DeviceLost
+from robot.serial_robot import SerialRobot
+from sim.virtual_brick.hardware import Hardware
+
+ROOT = Path(__file__).parents[2]
+WIRING = "left=A+,right=C-,hand=B+"
+
+
+class RemoteRobot:
+    """The ev3dev backend, which lives in a process on the virtual brick."""
+
+    def __init__(self, process):
+        self.process = process
+
+    def __getattr__(self, method):
+        return functools.partial(self.call, method)
+
+    def call(self, method, *arguments):
+        print(json.dumps([method, arguments]), file=self.process.stdin, flush=True)
+        reply = json.loads(self.process.stdout.readline() or pytest.fail(self.process.stderr.read()))
+        vars(self).update(reply["readings"])
+        if "error" in reply:
+            raise {"RunFailed": RunFailed, "DeviceLost": DeviceLost}[reply["error"]](reply["message"])
+        return reply["result"]
+
+
+class Bench:
+    """A virtual brick, with ways to run things on it and to read what they left."""
+
+    def __init__(self, hardware, home, python, cleanup):
+        self.hardware = hardware
+        self.home = home
+        self.python = python
+        self.cleanup = cleanup
+        self.folder = home / "run"
+
+    def spawn(self, *arguments):
+        environment = {**os.environ, **self.hardware.environment(), "HOME": str(self.home)}
+        environment["PYTHONPATH"] += os.pathsep + str(ROOT)
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [self.python, *map(str, arguments)]
+        process = self.cleanup.enter_context(subprocess.Popen(command, env=environment, text=True, **pipes))
+        self.cleanup.callback(process.kill)
+        return process
+
+    def start(self, *arguments):
+        return self.spawn("-m", "robot.brick", *arguments)
+
+    def finish(self, process):
+        out, err = process.communicate(timeout=120)
+        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+    def program(self, *arguments):
+        return self.finish(self.start(*arguments))
+
+    def robot(self, route):
+        if route == "ev3dev":
+            return RemoteRobot(self.spawn(Path(__file__).with_name("robot_server.py")))
+        return self.cleanup.enter_context(contextlib.closing(SerialRobot(self.hardware.serial_port)))
+
+    def plan(self, actions, config="", folder=None, commands=WIRING):
+        (file := self.home / "settings.toml").write_text(config)
+        request = plans.Request(actions=actions, config=file, commands=commands)
+        return plans.new_run(plans.make_plan(request, "ev3dev"), folder or self.folder)
+
+    def lines(self, name):
+        path = self.folder / name
+        whole = path.read_text().split("\n")[:-1] if path.exists() else []
+        return [json.loads(line) for line in whole]
+
+    def steps(self):
+        return self.lines("log.jsonl")[1:]
+
+    def events(self, event):
+        return [line for line in self.lines("events.jsonl") if line["event"] == event]
+
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, f"still waiting; the screen says {self.hardware.screen()!r}"
+            time.sleep(0.005)
+
+    def assert_safe(self):
+        """Nothing runs, and nothing ever could have run on for more than 400 ms."""
+        self.until(lambda: not self.hardware.running())
+        for move in self.hardware.moves():
+            assert move.ms <= 400
+            assert move.end - move.start <= 0.4 + 1e-6
+
+
+@pytest.fixture
+def real_python():
+    return os.environ.get("BRICKLEARN_BRICK_PYTHON") or pytest.skip("BRICKLEARN_BRICK_PYTHON is not set")
+
+
+@pytest.fixture
+def make_bench(tmp_path):
+    with contextlib.ExitStack() as cleanup:
+
+        def make(*faults, speed=1e6, python=sys.executable, **options):
+            settings = load_settings(None, None)["sim"]
+            hardware = cleanup.enter_context(Hardware(settings, speed=speed, faults=faults, **options))
+            (home := tmp_path / hardware.identity).mkdir()
+            return Bench(hardware, home, python, cleanup)
+
+        yield make

@@ -1,0 +1,122 @@
+"""What `Robot` promises, held against the simulator and both real backends."""
+
+import json
+
+import pytest
+
+from bricklearn.settings import load_settings
+from learner.errors import RunFailed
+from robot.seam import MAX_PULSE_MS, MAX_SPEED
+from sim.robot import make_robot
+
+FORWARD, SPIN = (40, 0, -40), (40, 0, 40)
+SLOW = pytest.mark.slow
+
+
+@pytest.fixture(
+    params=[
+        "sim",
+        "ev3dev",
+        "serial",
+        pytest.param("serial-socket", marks=SLOW),
+        pytest.param("serial-nxt", marks=SLOW),
+        pytest.param("ev3dev-nxt", marks=SLOW),
+        pytest.param("ev3dev-3.5.3", marks=SLOW),
+    ]
+)
+def build(request, make_bench):
+    route, _, variant = request.param.partition("-")
+
+    def build(without_hand=False):
+        if route == "sim":
+            settings = load_settings(None, None)["sim"]
+            settings["body"]["missing"] = ["hand"] * without_hand
+            return make_robot(settings, 0)
+        faults = ["nxt-sensors"] * (variant == "nxt") + ["unplug=B"] * without_hand
+        options = {"python": request.getfixturevalue("real_python")} if variant == "3.5.3" else {}
+        return make_bench(*faults, as_socket=variant == "socket", **options).robot(route)
+
+    return build
+
+
+def test_opening_takes_readings_and_moves_nothing(build):
+    robot = build()
+    robot.open(("ambient", "touch"), 3)
+    assert list(robot.encoders) == [0, 0, 0]
+    assert robot.seconds == 0
+    assert robot.battery == pytest.approx(8)
+    assert (type(robot.light), type(robot.touch)) == (int, int)
+    assert 20 <= robot.light <= 30
+    assert robot.touch == 0
+    json.dumps(robot.describe())
+
+
+def test_a_pulse_turns_each_motor_by_its_speed_and_time(build):
+    robot = build()
+    robot.open(("touch",), 3)
+    robot.pulse(20, 10, -50, 300)
+    assert list(robot.encoders) == pytest.approx([63, 47, -157], abs=3)
+    assert 0.3 <= robot.seconds < 0.5
+    robot.pulse(-MAX_SPEED, 0, MAX_SPEED, MAX_PULSE_MS)
+    assert list(robot.encoders) == pytest.approx([63 - 420, 47, -157 + 420], abs=6)
+
+
+def test_without_speed_or_time_a_pulse_only_waits(build):
+    robot = build()
+    robot.open(("touch",), 3)
+    robot.pulse(0, 0, 0, 400)
+    robot.pulse(50, 50, 50, 0)
+    assert list(robot.encoders) == [0, 0, 0]
+    assert 0.399 < robot.seconds < 0.6
+
+
+@pytest.mark.parametrize("sense", ["ambient", "beacon"])
+def test_food_is_brighter_when_near_is_felt_and_is_not_seen_behind(build, sense):
+    robot = build()
+    robot.open((sense, "touch"), 3)
+    far = robot.light
+    for _ in range(4):
+        robot.pulse(*FORWARD, 400)
+    assert robot.touch == 1
+    assert robot.light > far + 10
+    for _ in range(2):
+        robot.pulse(*SPIN, 400)
+    assert robot.touch == 0
+    assert robot.light < 10
+
+
+def test_distance_is_in_centimetres(build):
+    robot = build()
+    robot.open(("distance",), 2)
+    assert robot.distance == pytest.approx(17.5, abs=4)
+    robot.pulse(*FORWARD, 400)
+    assert robot.distance == pytest.approx(9, abs=4)
+
+
+def test_reflected_light_tells_the_line_from_the_floor(build):
+    robot = build()
+    robot.open(("reflect",), 2)
+    assert robot.light < 15
+    robot.pulse(*SPIN, 300)
+    assert robot.light > 50
+
+
+def test_a_missing_motor_is_refused_only_if_needed_and_otherwise_does_nothing(build):
+    with pytest.raises(RunFailed, match="3 motors"):
+        build(without_hand=True).open(("touch",), 3)
+    robot = build(without_hand=True)
+    robot.open(("touch",), 2)
+    robot.pulse(0, 50, 0, 200)
+    assert list(robot.encoders) == [0, 0, 0]
+
+
+def test_closing_is_harmless_before_opening_and_twice(build):
+    robot = build()
+    robot.close()
+    robot.open(("touch",), 3)
+    robot.pulse(*SPIN, 100)
+    turned = list(robot.encoders)
+    assert robot.reconnect()
+    assert list(robot.encoders) == turned
+    robot.close()
+    robot.close()
