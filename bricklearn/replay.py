@@ -41,7 +41,7 @@ class ChunkRelearner(Relearner):
 
 
 class Relearning:
-    """The `learner` of a run, brought forward through its log. It turns to compiled code if the log is long."""
+    """The `learner` of a run, brought forward through its log; by compiled code, if that is long."""
 
     def __init__(self, header: dict[str, Any]) -> None:
         self.learner = starting_learner(header)
