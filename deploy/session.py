@@ -53,6 +53,8 @@ class Session:
         self.brick = brick
         self.attendant = attendant
         self.stopping = False
+        self.end: dict[str, Any] | None = None
+        self.last_words = ""
         self.unanswered: BricklearnError | None = None
         self.question: asyncio.Task[None] | None = None
         self.process: asyncssh.SSHClientProcess[str] | None = None
@@ -90,25 +92,25 @@ class Session:
             await asyncio.sleep(HEARTBEAT_SECONDS)
 
     async def _listen(self, process: "asyncssh.SSHClientProcess[str]") -> Ending:
-        end = None
-        async for line in process.stdout:
-            message = _parse(line)
-            if message["kind"] == "end":
-                end = message
-            else:
-                self._hear(message)
-        finished = await process.wait()
-        if end is None:
-            raise ConnectionError if finished.returncode is None else unexplained(str(finished.stderr))
+        await asyncio.gather(self._read(process.stdout), self._read(process.stderr))
+        await process.wait()
+        if (end := self.end) is None:
+            raise ConnectionError if process.returncode is None else unexplained(self.last_words)
         if self.unanswered:
             raise self.unanswered
         if end["reason"] == "failed":
             raise failure(end["status"], end["message"])
         return Ending(end["reason"] == "stopped", end.get("result"))
 
-    def _hear(self, message: dict[str, Any]) -> None:
-        match message:
-            case {"kind": "tell", "text": text} if text:
+    async def _read(self, stream: "asyncssh.SSHReader[str]") -> None:
+        async for line in stream:
+            self._hear(line.rstrip())
+
+    def _hear(self, line: str) -> None:
+        match _parse(line):
+            case {"kind": "end"} as end:
+                self.end = end
+            case {"kind": "tell", "text": text}:
                 self.attendant.tell(text)
             case {"kind": "progress", "steps": steps, "total": total, "successes": successes}:
                 self.attendant.progress(steps, total, successes)
@@ -117,6 +119,9 @@ class Session:
                 self.question = asyncio.create_task(self._answer(number, text, kind == "ask"))
             case {"kind": "answered"}:
                 self._drop_question()
+            case _ if line:  # from a task file, or from brickrun
+                self.last_words = line
+                self.attendant.tell(line)
 
     async def _answer(self, number: int, text: str, yes_or_no: bool) -> None:
         try:
@@ -130,9 +135,8 @@ class Session:
             self.question.cancel()
 
 
-def _parse(line: str) -> dict[str, Any]:
-    """What is not one of the program's messages was printed by a task file."""
-    with contextlib.suppress(ValueError):
-        if isinstance(message := json.loads(line), dict) and "kind" in message:
-            return message
-    return {"kind": "tell", "text": line.rstrip()}
+def _parse(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None

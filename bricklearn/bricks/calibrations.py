@@ -3,11 +3,26 @@
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
 from bricklearn.tasks import Plan
 from deploy.store import Record
 from learner.errors import BadInput
 from robot.log_reader import open_log
 from robot.run import LOG
+
+
+class Calibration(BaseModel):
+    """What a run relies on, checked since the file is there to be read and may have been edited."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    food: str
+    commands: dict[str, dict[str, int]] = Field(min_length=3)
+    dark: float = Field(ge=0, le=100)
+    seen_above: float = Field(gt=0, le=100)
+    near_above: float = Field(gt=0, le=100)
+    turn_degrees: float = Field(gt=0, le=45)
 
 
 def applies_to(plan: Plan) -> bool:
@@ -23,8 +38,14 @@ def stored(identity: str, plan: Plan) -> dict[str, Any] | None:
     kept = record(identity, plan)
     if (document := kept.load()) is None:
         return None
-    if document.get("brick") != identity or not isinstance(document.get("calibration"), dict):
+    if document.get("brick") != identity:
         raise BadInput(f"{kept.path} is not a calibration of brick {identity}. Run bricklearn calibrate.")
+    try:
+        Calibration.model_validate(document.get("calibration"))
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        field = ".".join(map(str, ("calibration", *error["loc"])))
+        raise BadInput(f'{kept.path}, field "{field}": {error["msg"]}. Run bricklearn calibrate.') from None
     return document["calibration"]
 
 

@@ -9,12 +9,12 @@ from bricklearn.bricks import calibrations
 from bricklearn.bricks.classroom import Seat
 from bricklearn.tasks import Plan
 from deploy import installation, runs
-from deploy.brick import Brick
+from deploy.brick import Brick, LinkLost
 from deploy.bundle import our_program
 from deploy.mirror import Mirror
 from deploy.store import Record
 from learner import policy, storage
-from learner.errors import BadInput, RunFailed
+from learner.errors import BadInput, BricklearnError, RunFailed
 from robot.log_reader import open_log
 from robot.run import LOG, PLAN, POLICY, load_plan, save_plan
 
@@ -54,6 +54,15 @@ class Deployment:
         else:
             folder = self.out if self.out and seat.alone else self._latest_of(identity)
             plan = calibrations.bind(self._resumed_plan(folder), identity)
+        try:
+            await self._carry_out(seat, brick, plan, folder)
+        except BricklearnError as error:
+            if self.plan and not isinstance(error, LinkLost) and not (folder / LOG).exists():
+                plans.discard_unstarted(folder)
+                seat.folders.clear()
+            raise
+
+    async def _carry_out(self, seat: Seat, brick: Brick, plan: Plan, folder: Path) -> None:
         with plans.writing(folder):
             save_plan(str(folder), plan)
             mirror = await _connect_folder(seat, brick, plan, folder)

@@ -83,7 +83,7 @@ def calibrate(
     if json:
         terminal.print_json({"brick": brick} | result)
         return
-    rows = [(name.replace("_", " "), value) for name, value in sorted(result["calibration"].items())]
+    rows = preparation.in_words(result["calibration"])
     terminal.out.print(
         terminal.table(f"Calibration of brick {result['identity']}", ("measure", "value"), rows)
     )

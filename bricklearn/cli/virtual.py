@@ -52,7 +52,7 @@ def virtual_brick(
     interpreter = shutil.which(python) if python else sys.executable
     if not interpreter:
         raise BadInput(f"--python or BRICKLEARN_BRICK_PYTHON: there is no program {python!r}.")
-    settings = load_settings(config, "forage", wiring)["sim"]
+    settings = load_settings(config, wiring)["sim"]
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         hardware = stack.enter_context(Hardware(settings, seed or 0, speed, fault or ()))
         ways = dict.fromkeys(("ssh", "password"), None) | {

@@ -1,0 +1,120 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from deploy.bundle import Bundle, our_program
+
+
+@pytest.fixture
+def edit(monkeypatch):
+    """Makes deploy send a later version, in which one file is longer."""
+
+    def send(path, addition):
+        files = our_program().files
+        bundle = Bundle(files | {path: files[path] + addition})
+        monkeypatch.setattr("bricklearn.bricks.deployment.our_program", lambda: bundle)
+        return bundle
+
+    return send
+
+
+def current(brick):
+    return (brick.ours / "current").resolve()
+
+
+def uploads(brick):
+    return [path for path in brick.ssh.written if "incoming" in path]
+
+
+def test_only_what_changed_is_uploaded_whatever_the_clock_says(brick, spin, edit):
+    spin(brick, 2)
+    first, before = current(brick), len(uploads(brick))
+    assert len(list(first.rglob("*.pyc"))) == len(our_program().files)
+    os.utime(first / "robot/run.py", (0, 0))
+    assert spin(brick, 4, "--resume").json["uploaded"] == 0
+    assert len(uploads(brick)) == before
+
+    bundle = edit("learner/loop.py", b"# edited\n")
+    assert spin(brick, 6, "--resume").json["uploaded"] == 1
+    assert len(uploads(brick)) == before + 1
+    assert current(brick).name == bundle.version
+    assert (current(brick) / "learner/loop.py").read_bytes().endswith(b"# edited\n")
+    assert not (first / "learner/loop.py").read_bytes().endswith(b"# edited\n")
+
+
+def test_a_file_damaged_on_the_card_is_sent_again(brick, spin):
+    spin(brick, 2)
+    (current(brick) / "learner/loop.py").write_bytes(b"")
+    assert spin(brick, 4, "--resume").json["uploaded"] == 1
+    assert len(brick.steps("run")) == 4
+
+
+def test_a_cut_upload_leaves_the_previous_version_running_and_the_rest_alone(brick, spin, edit):
+    (brick.home / "homework.txt").write_text("mine")
+    spin(brick, 2)
+    previous = current(brick)
+    edit("learner/loop.py", b"# padding\n" * 40_000)
+    brick.link.allowance = 200_000
+
+    cut = spin(brick, 4, "--resume")
+    assert cut.status == 1
+    assert "link was lost" in cut.err
+    assert list((brick.ours / "incoming").iterdir())
+    assert current(brick) == previous
+    assert sorted(os.listdir(brick.home)) == ["bricklearn", "homework.txt"]
+    (brick.run_folder("run") / "log.jsonl").unlink()
+    command = "python3", "-m", "robot.brick", "run", brick.run_folder("run"), "--yes"
+    assert brick.start("brickrun", "-d", brick.ours / "current", "--", *command).wait() == 0
+    assert len(brick.steps("run")) == 2
+
+    assert spin(brick, 4, "--resume").json["uploaded"] == 1
+    brick.assert_at_rest()
+
+
+def test_a_task_file_with_a_bom_and_crlf_runs_and_is_left_alone(brick, spin):
+    saved = b"\xef\xbb\xbf" + Path("spin.py").read_bytes().replace(b"\n", b"\r\n") + "# 回る\r\n".encode()
+    Path("spin.py").write_bytes(saved)
+    assert spin(brick, 3).json["actions"] == 3
+    assert brick.hardware.pulses() == 3
+    assert Path("spin.py").read_bytes() == saved
+
+
+@pytest.mark.parametrize("first_line", ['name = f"{1}"', "import numpy"])
+def test_a_task_file_that_a_brick_cannot_run_is_refused_before_connecting(brick, spin, first_line):
+    Path("spin.py").write_text(f"\n{first_line}\n" + Path("spin.py").read_text())
+    refused = spin(brick, 3)
+    assert refused.status == 2
+    assert "spin.py, line 2" in refused.err
+    assert (brick.ssh.commands, brick.ssh.written, brick.hardware.moves()) == ([], [], [])
+
+
+def test_a_task_file_that_fails_only_on_this_brick_replaces_nothing(brick, spin, edit, cli):
+    spin(brick, 2)
+    previous, plan = current(brick), (brick.ours / "plan.json").read_bytes()
+    edit("learner/loop.py", b"# edited\n")
+    Path("picky.py").write_text("import os\nos.environ['BRICKLEARN_HOME']\n" + Path("spin.py").read_text())
+    refused = cli("deploy", brick.address, "--task", "picky.py", "--yes")
+    assert refused.status == 2
+    assert "picky.py, line 2" in refused.err
+    assert (current(brick), (brick.ours / "plan.json").read_bytes()) == (previous, plan)
+    assert brick.hardware.pulses() == 2
+
+
+def test_names_and_passwords_reach_no_shell_and_no_file(brick, cli, tmp_path):
+    name = "it's $(touch odd); `touch odd` é"
+    Path("spin.py").rename(f"{name}.py")
+    done = cli("deploy", brick.address, "--task", f"{name}.py", "--out", name, "--actions", 2, "--yes")
+    assert done.status == 0, done.err
+    assert len(brick.steps(name)) == 2
+    assert not any("odd" in command or brick.ssh.password in command for command in brick.ssh.commands)
+    files = [path for top in (tmp_path, brick.home) for path in top.rglob("*") if path.is_file()]
+    assert not any(path.name == "odd" or brick.ssh.password.encode() in path.read_bytes() for path in files)
+
+
+def test_a_full_card_is_named_and_nothing_moves(bricks, spin):
+    brick = bricks("card-full")
+    failed = spin(brick, 3)
+    assert failed.status == 1
+    assert "card" in failed.err
+    assert brick.hardware.moves() == []
