@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bricklearn.cli import analysing, bricks, comparing, learning, records, setup, virtual
+from bricklearn.cli import analysing, bricks, comparing, learning, records, setup, viewing, virtual
 from learner.errors import BricklearnError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 for module in (
     learning,
     comparing,
+    viewing,
     records,
     analysing,
     setup,

@@ -1,0 +1,1 @@
+"""Runs as the pages see them: what the live view and the report both draw from."""

@@ -1,0 +1,67 @@
+"""What a learner was thinking at each step: why it chose an action, and which rules changed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from learner.contracts import GOING, Learner
+
+WHOLE_TABLE = 20_000  # rules; of a larger table, only percepts are shown that a reel passes through
+EVERY_STEP = 256  # rules; a larger table is looked over whole only when a reward or an ending may spread
+RECENT = 12  # percepts that are looked over after every step in any table
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.5g}")
+
+
+class Narrator:
+    """Call `choice` after the learner has acted, and `changes` after it has learned.
+
+    A rule's number is `percept * actions + action`, as in the learners' tables.
+    """
+
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
+        self.rules = learner.percepts * learner.actions
+        whole = range(learner.percepts if self.rules <= WHOLE_TABLE else 0)
+        self.known = {percept: self._row(percept) for percept in whole}
+        self.recent: dict[int, None] = {}  # as an ordered set
+        self.news: list[tuple[int, float, float]] = []
+
+    def table(self) -> list[tuple[int, float]]:
+        """Each rule with its strength, except those of no strength."""
+        return [
+            (rule, rounded(strength))
+            for percept, row in self.known.items()
+            for rule, strength in enumerate(row, percept * self.learner.actions)
+            if strength
+        ]
+
+    def choice(self, percept: int, action: int) -> dict[str, Any]:
+        self.recent.pop(percept, None)
+        self.recent[percept] = None
+        if len(self.recent) > RECENT:
+            del self.recent[next(iter(self.recent))]
+        if percept not in self.known:
+            self.known[percept] = self._row(percept)
+            rules = enumerate(self.known[percept], percept * self.learner.actions)
+            self.news = [(rule, rounded(strength), 0.0) for rule, strength in rules]
+        return {"why": self.learner.explain(percept, action), "explored": self.learner.explored()}
+
+    def changes(self, reward: float, outcome: int) -> list[tuple[int, float, float]]:
+        """The number, new strength and gain of each rule that the last step changed."""
+        spreads = self.rules <= EVERY_STEP or reward > 0 or outcome != GOING
+        changes, self.news = self.news, []
+        return changes + list(self._compare(self.known if spreads else self.recent))
+
+    def _compare(self, percepts: Iterable[int]) -> Iterable[tuple[int, float, float]]:
+        for percept in percepts:
+            before, after = self.known[percept], self._row(percept)
+            if after != before:
+                self.known[percept] = after
+                for rule, (old, new) in enumerate(zip(before, after, strict=True), percept * len(after)):
+                    if new != old:
+                        yield rule, rounded(new), rounded(new - old)
+
+    def _row(self, percept: int) -> list[float]:
+        return [self.learner.strength(percept, action) for action in range(self.learner.actions)]

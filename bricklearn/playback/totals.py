@@ -1,0 +1,35 @@
+"""Running totals along a log, a chunk at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from bricklearn.logs import Chunk
+from learner.contracts import GOAL, GOING
+
+Row = dict[str, Any]
+
+BEFORE_FIRST_STEP: Row = dict.fromkeys(
+    ("step", "offset", "episode", "age", "episodes", "successes", "return", "t", "seconds"), 0
+)
+
+
+def with_totals(chunk: Chunk, before: Row) -> Chunk:
+    """The chunk with more columns, which carry on from the row before it."""
+    starts = np.diff(chunk["episode"], prepend=before["episode"]) != 0
+    began = np.maximum.accumulate(np.where(starts, chunk["step"] - 1, before["step"] - before["age"]))
+    clock = np.nan_to_num(chunk.get("t", np.full(len(starts), before["t"])), posinf=0, neginf=0)
+    lapses = np.diff(clock, prepend=before["t"])
+    return chunk | {
+        "age": chunk["step"] - began,
+        "episodes": before["episodes"] + np.cumsum(chunk["outcome"] != GOING),
+        "successes": before["successes"] + np.cumsum(chunk["outcome"] == GOAL),
+        "return": (before["return"] + np.cumsum(chunk["reward"])).round(9),
+        "t": clock,
+        # A real robot's clock starts again when a run is resumed.
+        "seconds": (before["seconds"] + np.cumsum(np.where(lapses < 0, clock, lapses))).round(3),
+    }
+
+
+def row_of(chunk: Chunk, index: int) -> Row:
+    return {name: column.item(index) for name, column in chunk.items()}

@@ -1,0 +1,61 @@
+"""Several runs on the same axes. Those that differ only by chance are averaged."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from bricklearn.report.charts import Chart
+from bricklearn.report.curves import Series, mean_of
+from bricklearn.report.study import Study
+
+
+def compare(studies: Sequence[Study]) -> list[dict[str, Any]]:
+    """For each task, its learning curves."""
+    tasks: dict[str, list[Study]] = defaultdict(list)
+    for study in studies:
+        tasks[study.settings["task"]].append(study)
+    return [{"task": task, "charts": _overlay(runs)} for task, runs in tasks.items()]
+
+
+def _overlay(studies: list[Study]) -> list[Chart]:
+    labels = _labels(studies)
+    lines: dict[tuple[str, str], dict[str, list[Series]]] = defaultdict(
+        lambda: {label: [] for label in labels}
+    )
+    for study, label in zip(studies, labels, strict=True):
+        for chart in study.data["charts"]["learning"]:
+            lines[chart["up"], chart["across"]][label] += chart["series"]
+    return [
+        {
+            "up": up,
+            "across": across,
+            "series": [
+                series | {"colour": f"var(--hue-{index % 7})"}
+                for index, (label, runs) in enumerate(groups.items())
+                for series in _summed_up(label, runs)
+            ],
+        }
+        for (up, across), groups in lines.items()
+    ]
+
+
+def _labels(studies: list[Study]) -> list[str]:
+    """What tells each run's group from the others: the learner, by as few of its options as will do."""
+    options = [set(study.settings["learner"].partition(":")[2].split(",")) for study in studies]
+    several_backends = len({study.backend for study in studies}) > 1
+    labels = []
+    for study, own in zip(studies, options, strict=True):
+        rivals = [
+            other for rival, other in zip(studies, options, strict=True) if rival.learner == study.learner
+        ]
+        special = ",".join(sorted(own - set.intersection(*rivals)))
+        label = f"{study.learner}:{special}" if special else study.learner
+        labels.append(f"{label} on {study.backend}" if several_backends else label)
+    return labels
+
+
+def _summed_up(label: str, runs: list[Series]) -> list[Series]:
+    if len(runs) < 2:
+        return [run | {"name": label} for run in runs]
+    faint = [{"x": run["x"], "y": run["y"], "faint": True} for run in runs]
+    return [*faint, mean_of(runs) | {"name": f"{label}, mean of {len(runs)}"}]

@@ -1,0 +1,127 @@
+"""All that the report says about one run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bricklearn.playback.recording import Recording
+from bricklearn.report import charts, words
+from learner.contracts import NO_ACTION
+
+# What a report has room for; several runs share it.
+FRAMES = 4000
+POINTS = 4000  # of a curve
+LISTED_PERCEPTS, LISTED_ACTIONS, LISTED_FAULTS = 24, 9, 30
+
+
+class Rule(NamedTuple):
+    percept: str
+    visits: int
+    best: str | None
+    strengths: list[str]
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    task: str
+    learner: str
+    backend: str
+    seed: int
+    settings: dict[str, str]
+    figures: dict[str, str]
+    sentences: list[str]
+    actions: list[str]
+    rules: list[Rule]
+    percepts_left_out: int
+    faults: list[dict[str, Any]]
+    fault_count: int
+    lowest_battery: float
+    data: dict[str, Any]  # for the page's script
+
+
+def study(folder: Path, share: float) -> Study:
+    """`share` is the part of the report's room that this run may take."""
+    recording = Recording(folder)
+    recording.refresh()
+    header, points = recording.header, min(int(POINTS * share), 1024)
+    actions = range(min(recording.log.actions, LISTED_ACTIONS))
+    rules = _rules(recording, actions)
+    overview = recording.overview()
+    overview["curve"] = {name: values[-1:] for name, values in overview["curve"].items()}
+    return Study(
+        name=folder.resolve().name,
+        task=header["task"]["name"],
+        learner=header["learner"]["name"],
+        backend=header["backend"],
+        seed=header["seed"],
+        settings={part: words.spell_choice(header[part]) for part in ("task", "learner")},
+        figures=_figures(recording),
+        sentences=words.tell(recording),
+        actions=[recording.action_name(action) for action in actions],
+        rules=rules,
+        percepts_left_out=max(int(np.count_nonzero(recording.visits)) - len(rules), 0),
+        faults=recording.happenings.of_kind("fault")[:LISTED_FAULTS],
+        fault_count=recording.happenings.counts["fault"],
+        lowest_battery=recording.lowest_battery,
+        data={
+            "run": overview,
+            "reels": _reels(recording, int(FRAMES * share)),
+            "charts": {
+                "learning": charts.learning(recording, points),
+                "rules": charts.rules_over_time(recording, points // 4),
+                "light": charts.light(recording, points),
+                "battery": charts.battery(recording, points // 4),
+            },
+        },
+    )
+
+
+def _figures(recording: Recording) -> dict[str, str]:
+    latest = recording.latest
+    figures = {"actions": f"{recording.steps:,}"}
+    noun = words.success_noun(recording.header["task"]["name"])[1]
+    if latest["successes"] or noun == "foods":
+        figures[noun] = f"{latest['successes']:,}"
+    if latest["episodes"] != latest["successes"]:
+        figures["episodes"] = f"{latest['episodes']:,}"
+    if latest["return"] != latest["successes"]:
+        figures["total reward"] = words.figure(latest["return"])
+    if latest["seconds"]:
+        figures["robot minutes"] = words.figure(latest["seconds"] / 60)
+    return figures
+
+
+def _rules(recording: Recording, actions: range) -> list[Rule]:
+    """Every percept of a small table; of a large one, those met most."""
+    learner, visits = recording.learner, recording.visits
+    percepts: Any = range(len(visits))
+    if len(visits) > LISTED_PERCEPTS:
+        percepts = np.argsort(-visits, kind="stable")[
+            : min(LISTED_PERCEPTS, np.count_nonzero(visits))
+        ].tolist()
+    return [
+        Rule(
+            recording.percept_name(percept),
+            int(visits[percept]),
+            None if (best := learner.best(percept)) == NO_ACTION else recording.action_name(best),
+            [words.figure(learner.strength(percept, action)) for action in actions],
+        )
+        for percept in percepts
+    ]
+
+
+def _reels(recording: Recording, frames: int) -> list[dict[str, Any]]:
+    """The whole run if it fits, or else its beginning, middle and end."""
+    steps, length, changes = recording.steps, frames // 4, 10 * frames
+    if steps <= frames and len((whole := recording.reel(0, steps, 2 * changes))["frames"]) == steps:
+        return [whole]
+    length = min(length, max(steps // 3, 1))
+    opening = recording.reel(0, length, changes // 2)
+    length = len(opening["frames"])
+    return [
+        opening,
+        *(recording.reel(first, length, changes) for first in ((steps - length) // 2, steps - length)),
+    ]

@@ -1,0 +1,107 @@
+"""A run, told in plain words."""
+
+from typing import Any
+
+import numpy as np
+
+from bricklearn.playback.recording import Recording
+from bricklearn.playback.totals import BEFORE_FIRST_STEP
+from learner.contracts import NO_ACTION
+
+MOST_RULES_TOLD = 4
+FEWEST_TO_JUDGE = 40  # actions
+
+
+def success_noun(task: str) -> tuple[str, str]:
+    return ("food", "foods") if task == "forage" else ("success", "successes")
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def figure(value: float) -> str:
+    """Three significant digits, or a whole number."""
+    return (f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}").replace("-", "\N{MINUS SIGN}")
+
+
+def spell_choice(choice: dict[str, Any]) -> str:
+    """A task or learner as the command line takes it."""
+    options = ",".join(
+        f"{key}={value}" for key, value in choice["options"].items() if value not in (None, "")
+    )
+    return f"{choice['name']}:{options}" if options else choice["name"]
+
+
+def tell(recording: Recording) -> list[str]:
+    if not recording.steps:
+        return ["No action has been taken yet, so nothing has been learned.", *_ending(recording)]
+    return [*_result(recording), *_progress(recording), *_rules(recording), *_ending(recording)]
+
+
+def _result(recording: Recording) -> list[str]:
+    latest, header = recording.latest, recording.header
+    who = "The learner" if header["world"]["agents"] == 1 else "The agents"
+    if "light" in latest:
+        who = "The simulated robot" if header["backend"] == "sim" else "The robot"
+    effort = counted(recording.steps, "action")
+    if latest["seconds"]:
+        effort += f", which took {figure(latest['seconds'] / 60)} minutes of robot time"
+    nouns = success_noun(header["task"]["name"])
+    gains = []
+    if latest["successes"] or nouns[0] == "food":
+        gains.append(f"{'collected' if nouns[0] == 'food' else 'had'} {counted(latest['successes'], *nouns)}")
+    if latest["return"] != latest["successes"] or not gains:
+        gains.append(f"earned a total reward of {figure(latest['return'])}")
+    sentences = [f"{who} {' and '.join(gains)} in {effort}."]
+    if recording.first_success:
+        sentences.append(f"The first {nouns[0]} came after {counted(recording.first_success, 'action')}.")
+    return sentences
+
+
+def _progress(recording: Recording) -> list[str]:
+    latest, steps = recording.latest, recording.steps
+    if steps < FEWEST_TO_JUDGE or not (latest["successes"] or latest["return"]):
+        return []
+    column = "successes" if latest["successes"] == latest["return"] or not latest["return"] else "return"
+    rows = [BEFORE_FIRST_STEP, *recording.samples, latest]
+    quarter = steps // 4
+    early, before_late = np.interp(
+        [quarter, steps - quarter], [row["step"] for row in rows], [row[column] for row in rows]
+    )
+    late = latest[column] - before_late
+    if column == "return":
+        return [
+            f"An action earned {figure(early / quarter)} on average in the first quarter of the run, "
+            f"and {figure(late / quarter)} in the last."
+        ]
+    first = counted(round(early), *success_noun(recording.header["task"]["name"]))
+    return [f"The first quarter of the run brought {first}, and the last quarter {round(late):,}."]
+
+
+def _rules(recording: Recording) -> list[str]:
+    if recording.log.percepts > MOST_RULES_TOLD:
+        met = np.count_nonzero(recording.visits)
+        return [f"It met {met:,} of the {recording.log.percepts:,} percepts."]
+    best = {percept: recording.learner.best(percept) for percept in range(recording.log.percepts)}
+    rules = [
+        f"{recording.action_name(action)} on \u201c{recording.percept_name(percept)}\u201d"
+        for percept, action in best.items()
+        if action != NO_ACTION
+    ]
+    if not rules:
+        return ["It ended with no preference for any action."]
+    listed = " and ".join(filter(None, (", ".join(rules[:-1]), rules[-1])))
+    return [f"By the end it favoured {listed}."]
+
+
+def _ending(recording: Recording) -> list[str]:
+    ending, planned = recording.happenings.ending or {}, recording.header["actions"]
+    faults = recording.happenings.counts["fault"]
+    sentences = [f"{counted(faults, 'fault was', 'faults were')} noted on the way."] if faults else []
+    if ending.get("reason") == "failed":
+        sentences.append(f"The run failed. {ending.get('message', '')}")
+    elif recording.steps < planned:
+        state = "was stopped at" if ending.get("reason") == "stopped" else "had reached"
+        sentences.append(f"The run {state} {recording.steps:,} of its {planned:,} actions.")
+    return sentences

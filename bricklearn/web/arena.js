@@ -1,0 +1,162 @@
+// The table from above: walls, obstacles, track, lamp, robot, light cone and trail. Units are centimetres.
+
+import { adjust, fill, svg } from "./dom.js";
+import { reckon } from "./odometry.js";
+
+const USUAL_RADIUS = 9;
+const MARGIN = 2.5;
+const CREDITED_STEPS = 12;
+let arenas = 0; // gradients and clips are found by ids that must differ across a page
+
+const spot = ({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`;
+
+function obstacle({ x, y, radius, width, height }) {
+  const box = { x: x - width / 2, y: y - height / 2, width, height, rx: 0.6 };
+  return svg(radius ? "circle" : "rect", { class: "obstacle", ...(radius ? { cx: x, cy: y, r: radius } : box) });
+}
+
+/** Facing along x, with its bumper 9 from the axle. */
+function chassis() {
+  const part = (kind, x, y, width, height, rx) => svg("rect", { class: kind, x, y, width, height, rx });
+  return [
+    svg("circle", { class: "base", r: 8.3 }),
+    [-7.6, 4.8].map((y) => part("wheel", -3.2, y, 6.4, 2.8, 0.9)),
+    svg("path", { class: "bumper", d: "M5.5-6.6A8.6 8.6 0 0 1 5.5 6.6" }),
+    [1, -1].map((side) =>
+      svg("g", { transform: `scale(1 ${side})` }, svg("path", { class: "finger", d: "M0 0 4.2 1.4 6.6.2" })),
+    ),
+    part("brick", -6.4, -4, 11, 8, 1.2),
+    part("screen", 0, -2.7, 3.4, 5.4, 0.4),
+    part("buttons", -4.6, -1.6, 3.2, 3.2, 0.9),
+    svg("circle", { class: "eye", cx: 6.2, r: 1.2 }),
+  ];
+}
+
+function fade(id, kind, radius, opacities) {
+  const stops = opacities.map((opacity, index) =>
+    svg("stop", { class: kind, offset: index / (opacities.length - 1), "stop-opacity": opacity }),
+  );
+  return svg("radialGradient", { id, gradientUnits: "userSpaceOnUse", cx: 0, cy: 0, r: radius }, stops);
+}
+
+export class Arena {
+  constructor(run) {
+    const { arena, body, lamp, track } = run.scene;
+    this.run = run;
+    this.estimated = !arena;
+    this.heading = 0;
+    const id = `arena-${arenas++}`;
+    const reach = Math.min(lamp?.reach ?? 45, arena ? Math.hypot(arena.width, arena.height) : 45);
+    const view = ((lamp?.half_view ?? 20) * Math.PI) / 180;
+    const [far, wide] = [reach * Math.cos(view), reach * Math.sin(view)];
+    const sees = this.estimated ? run.task === "forage" : lamp && run.task !== "wander";
+
+    this.floor = svg("rect", { class: "floor", rx: 1.5 });
+    this.tiles = svg("rect", { fill: `url(#${id}-tiles)` });
+    this.clip = svg("rect");
+    this.trail = svg("g", { class: "trail" });
+    this.credit = svg("g", { class: "credit" });
+    this.lamp = svg(
+      "g",
+      { class: "lamp", visibility: "hidden" },
+      svg("circle", { class: "glow", r: 34, fill: `url(#${id}-glow)` }),
+      svg("circle", { class: "grip", r: 9 }),
+      svg("circle", { class: "bulb", r: lamp?.radius ?? 3.5 }),
+    );
+    this.robot = svg(
+      "g",
+      { class: "robot", visibility: "hidden" },
+      sees && svg("path", { class: "cone", d: `M0 0 ${far} ${wide}A${reach} ${reach} 0 0 0 ${far} ${-wide}z`, fill: `url(#${id}-cone)` }),
+      svg("g", { transform: `scale(${(body?.radius ?? USUAL_RADIUS) / USUAL_RADIUS})` }, chassis()),
+    );
+    this.hasLamp = Boolean(lamp && sees);
+    this.plane = svg(
+      "g",
+      { transform: "scale(1 -1)" },
+      this.floor,
+      this.tiles,
+      track && svg("polyline", { class: "track", points: track.points.join(" "), "stroke-width": track.width }),
+      arena?.obstacles.map(obstacle),
+      svg("g", { "clip-path": `url(#${id}-clip)` }, this.lamp, this.trail, this.credit, this.robot),
+    );
+    const tile = svg("path", { class: "tile-edge", d: "M0 10V0H10" });
+    this.node = svg(
+      "svg",
+      { class: `arena ${track ? "lit" : ""} ${arena ? "" : "estimated"}`, role: "group", "aria-label": "The arena from above" },
+      svg(
+        "defs",
+        {},
+        fade(`${id}-glow`, "lamplight", 34, [0.75, 0.26, 0.09, 0.025, 0]),
+        fade(`${id}-cone`, "sight", reach, [0.5, 0.2, 0]),
+        svg("pattern", { id: `${id}-tiles`, width: 10, height: 10, patternUnits: "userSpaceOnUse" }, tile),
+        svg("clipPath", { id: `${id}-clip` }, this.clip),
+      ),
+      this.plane,
+    );
+    this.#frame(arena ? { x: 0, y: 0, width: arena.width, height: arena.height } : this.#around([]));
+  }
+
+  /** Where a pointer event is on the table. */
+  pointAt(event) {
+    return new DOMPoint(event.clientX, event.clientY).matrixTransform(this.plane.getScreenCTM().inverse());
+  }
+
+  placeLamp(x, y) {
+    this.lampAt = { x, y };
+    adjust(this.lamp, { transform: `translate(${x} ${y})`, visibility: "visible" });
+  }
+
+  show(tape, seconds) {
+    const opening = tape.at(tape.position + 1);
+    const frames = tape.frame ? tape.episode(tape.position, this.estimated ? Infinity : 400) : opening ? [opening] : [];
+    this.showPath(frames, seconds, tape.frame && tape.frame.step !== this.shown);
+    this.shown = tape.frame?.step;
+  }
+
+  showPath(frames, seconds = 0, fresh = false) {
+    const poses = (this.estimated ? reckon(frames, this.run.commands) : frames).filter((pose) => Number.isFinite(pose.x + pose.y));
+    const now = poses.at(-1);
+    if (!now) return;
+    if (this.estimated) this.#frame(this.#around(poses));
+    else if (now.arena_width) this.#frame({ x: 0, y: 0, width: now.arena_width, height: now.arena_height });
+    if (this.hasLamp && !this.lampHeld) this.placeLamp(now.lamp_x, now.lamp_y);
+
+    this.heading += ((((now.heading - this.heading) % 360) + 540) % 360) - 180; // the short way round
+    const action = this.run.actions[now.action]?.toLowerCase();
+    const food = this.run.task === "forage";
+    adjust(this.robot, {
+      class: `robot ${food && now.after ? "seeing" : ""} ${now.touch ? "touching" : ""} ${action === "hand" ? "grabbing" : ""} ${food ? "" : "handless"}`,
+      visibility: "visible",
+      "--x": `${now.x}px`,
+      "--y": `${now.y}px`,
+      "--heading": `${this.heading}deg`,
+      "--glide": `${seconds < 0.05 ? 0 : Math.min(seconds, 0.3)}s`,
+    });
+    fill(
+      this.trail,
+      svg("polyline", { points: poses.map(spot).join(" ") }),
+      svg("circle", { cx: poses[0].x, cy: poses[0].y, r: 1.1 }),
+    );
+    if (fresh) this.#celebrate(now.outcome === "goal" ? poses : null);
+  }
+
+  /** Light runs back along the trail, fainter the further it is from the reward. */
+  #celebrate(poses) {
+    if (!poses) return;
+    const places = [...new Map(poses.map((pose) => [spot(pose), pose])).values()].slice(-CREDITED_STEPS).reverse();
+    const spark = ({ x, y }, back) => svg("circle", { cx: x, cy: y, r: back ? 4 * 0.85 ** back : 17, "--back": back });
+    fill(this.credit, places.map(spark));
+  }
+
+  #around(poses) {
+    const reach = Math.max(30, ...poses.map(({ x, y }) => Math.max(Math.abs(x), Math.abs(y))));
+    const half = Math.ceil((reach + USUAL_RADIUS + 4) / 25) * 25;
+    return { x: -half, y: -half, width: 2 * half, height: 2 * half };
+  }
+
+  #frame(box) {
+    for (const node of [this.floor, this.tiles, this.clip]) adjust(node, box);
+    const [left, top] = [box.x - MARGIN, -box.y - box.height - MARGIN];
+    adjust(this.node, { viewBox: `${left} ${top} ${box.width + 2 * MARGIN} ${box.height + 2 * MARGIN}` });
+  }
+}

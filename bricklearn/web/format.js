@@ -1,0 +1,29 @@
+// Numbers and names, as people read them.
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+export const whole = (value) => Math.round(value).toLocaleString("en");
+
+/** Three significant digits, with a true minus sign. */
+export function brief(value) {
+  const size = Math.abs(value);
+  const text =
+    size && (size < 0.001 || size >= 1e6)
+      ? size.toExponential(0)
+      : size >= 100
+        ? whole(size)
+        : String(Number(size.toPrecision(3)));
+  return (value < 0 ? "−" : "") + text;
+}
+
+export const signed = (value) => (value > 0 ? "+" : "") + brief(value);
+
+export function clock(seconds) {
+  const total = Math.floor(seconds);
+  return `${whole(Math.floor(total / 60))}:${String(total % 60).padStart(2, "0")}`;
+}
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** One of the palette's colours, all of which colour-blind people can tell apart. */
+export const hue = (index) => `var(--hue-${index % 7})`;

@@ -1,0 +1,143 @@
+// Play, pause, step, speed and scrubber, over steps that arrive a reel at a time.
+
+import { adjust, html } from "./dom.js";
+import { clamp, whole } from "./format.js";
+import { icon } from "./icons.js";
+import { Tape } from "./tape.js";
+
+const SPEEDS = [1, 2, 4, 8, 16, 50, 200]; // actions a second
+const LEAD_IN = 200; // steps fetched from before a position, for the trail and the credit
+const KEPT = 2000;
+
+export class Player {
+  /** `fetchReel(first)` gives a reel that reaches past `first`; `show(tape, seconds)` draws. */
+  constructor(fetchReel, show) {
+    Object.assign(this, { fetchReel, show, low: 0, high: 0, wanted: 0, live: false, playing: false });
+    this.atEdge = true; // shows each new step as it arrives
+
+    const button = (name, label, onclick) =>
+      html("button", { class: "round", "aria-label": label, title: label, onclick }, icon(name));
+    this.toggle = button("play", "Play", () => this.playOrPause());
+    this.toggle.classList.add("primary");
+    this.scrubber = html("input", {
+      type: "range",
+      "aria-label": "Step",
+      oninput: () => this.jump(this.scrubber.valueAsNumber),
+    });
+    this.counter = html("span", { class: "counter" });
+    this.speed = html(
+      "select",
+      { "aria-label": "Replay speed" },
+      SPEEDS.map((speed) => html("option", { value: speed, selected: speed === 4 }, `${speed} a second`)),
+    );
+    this.node = html(
+      "div",
+      { class: "transport" },
+      button("back", "Step back", () => this.step(-1)),
+      this.toggle,
+      button("forward", "Step forward", () => this.step(1)),
+      button("end", "Go to the latest step", () => this.jump(this.high)),
+      this.scrubber,
+      this.counter,
+      this.speed,
+    );
+    this.keys = {
+      " ": () => this.playOrPause(),
+      ArrowLeft: () => this.step(-1),
+      ArrowRight: () => this.step(1),
+      Home: () => this.jump(this.low),
+      End: () => this.jump(this.high),
+      r: () => this.#nextReward(),
+      "+": () => this.#shiftSpeed(1),
+      "-": () => this.#shiftSpeed(-1),
+    };
+  }
+
+  /** Says which positions there are, and whether more will come. */
+  span(low, high, live = false) {
+    if (low !== this.low) this.tape = null;
+    Object.assign(this, { low, high, live });
+    return this.#seek(this.atEdge ? high : this.wanted);
+  }
+
+  jump(position) {
+    this.atEdge = position >= this.high;
+    return this.#seek(position);
+  }
+
+  step(by) {
+    this.playing = this.atEdge = false;
+    return this.#seek(this.wanted + by);
+  }
+
+  get moving() {
+    return this.playing || (this.atEdge && this.live);
+  }
+
+  async playOrPause() {
+    if (this.moving) return this.step(0);
+    if (this.wanted >= this.high && !this.live) await this.jump(this.low);
+    const turn = (this.playing = Symbol());
+    while (this.playing === turn && this.wanted < this.high) {
+      const stride = Math.ceil(this.speed.value / 25);
+      const pause = new Promise((resume) => setTimeout(resume, (1000 * stride) / this.speed.value));
+      await Promise.all([this.#seek(this.wanted + stride), pause]);
+    }
+    if (this.playing !== turn) return;
+    this.playing = false;
+    await this.jump(this.high);
+  }
+
+  async #nextReward() {
+    do await this.step(1);
+    while (this.tape.position === this.wanted && this.wanted < this.high && !(this.tape.frame.reward > 0) && !this.moving);
+  }
+
+  #shiftSpeed(by) {
+    this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1);
+  }
+
+  /** Requests that come while a reel is on its way collapse into the newest. */
+  #seek(position) {
+    this.wanted = clamp(position, this.low, this.high);
+    this.#label();
+    this.seeking ??= this.#catchUp().finally(() => (this.seeking = null));
+    return this.seeking;
+  }
+
+  async #catchUp() {
+    for (let position = null; position !== this.wanted; ) {
+      position = this.wanted;
+      if (!(await this.#load(position))) return;
+      this.tape.seek(position);
+      this.tape.forget(KEPT);
+      this.show(this.tape, this.playing ? 1 / this.speed.value : 0.25);
+    }
+  }
+
+  /** Whether the tape now holds this position. */
+  async #load(position) {
+    const start = Math.max(this.low, position - LEAD_IN);
+    const usable = this.tape && this.tape.first <= Math.max(start, position - 20) && this.tape.last >= start;
+    if (!usable) {
+      const reel = await this.fetchReel(start);
+      if (!reel) return false;
+      this.tape = new Tape(reel);
+    }
+    while (this.tape.last < position) {
+      const reel = await this.fetchReel(this.tape.last);
+      if (!reel?.frames.length) return false;
+      this.tape.append(reel);
+    }
+    return true;
+  }
+
+  #label() {
+    adjust(this.scrubber, { min: this.low, max: this.high });
+    this.scrubber.value = this.wanted;
+    this.counter.textContent = `${whole(this.wanted)} / ${whole(this.high)}`;
+    const label = this.moving ? "Pause" : "Play";
+    if (this.toggle.title === label) return;
+    adjust(this.toggle, { "aria-label": label, title: label }).replaceChildren(icon(label.toLowerCase()));
+  }
+}

@@ -1,0 +1,103 @@
+// The rule table as bars, and the credit that the last reward sent back along its episode.
+
+import { adjust, fill, html, panel } from "./dom.js";
+import { brief, hue, signed, whole } from "./format.js";
+
+const MOST_PERCEPTS = 6;
+const MOST_ACTIONS = 6;
+const MOST_LINKS = 5;
+
+const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** An episode's last stretches of one rule each, newest first. A rule's gain goes to its newest stretch. */
+function creditChain(frames, actions) {
+  const gains = new Map(frames.at(-1).changes.map(([rule, , gain]) => [rule, gain]));
+  const links = [];
+  for (const { percept, action } of [...frames].reverse()) {
+    const rule = percept * actions + action;
+    if (links.at(-1)?.rule === rule) links.at(-1).times += 1;
+    else if (links.length === MOST_LINKS) break;
+    else links.push({ rule, percept, action, times: 1, gain: gains.get(rule), again: links.some((link) => link.rule === rule) });
+  }
+  return links;
+}
+
+export class Rules {
+  constructor(run) {
+    this.run = run;
+    this.table = html("div", { class: "rule-table" });
+    this.chain = html("div", { class: "chain" });
+    this.node = panel("rules", "Rules and their strengths", this.table, this.chain);
+    this.cards = new Map();
+  }
+
+  show(tape) {
+    const percepts = this.#percepts(tape);
+    const cards = new Map(percepts.map((percept) => [percept, this.cards.get(percept) ?? this.#card(tape.names[percept])]));
+    if (`${percepts}` !== `${[...this.cards.keys()]}`) fill(this.table, [...cards.values()].map((card) => card.node));
+    this.cards = cards;
+    const rewarded = tape.latest((frame) => frame.reward > 0);
+    const links = rewarded ? creditChain(tape.episode(rewarded.step), this.run.actions.length) : [];
+    if (this.rewardStep !== (rewarded?.step ?? 0)) this.#showChain(tape, rewarded, links);
+    for (const [percept, card] of cards) this.#fillCard(card, percept, tape, tape.frame === rewarded ? links : []);
+  }
+
+  /** Every percept of a small table; of a large one, the latest few, each keeping its place. */
+  #percepts(tape) {
+    if (this.run.percepts <= MOST_PERCEPTS) return upTo(this.run.percepts);
+    const latest = new Set();
+    tape.latest((frame) => latest.add(frame.percept).size === MOST_PERCEPTS);
+    const fresh = [...latest].filter((percept) => !this.cards.has(percept));
+    const kept = [...this.cards.keys()].map((percept) => (latest.has(percept) ? percept : fresh.pop()));
+    return [...kept, ...fresh].filter((percept) => percept !== undefined);
+  }
+
+  #card(name) {
+    const bars = upTo(Math.min(this.run.actions.length, MOST_ACTIONS)).map(() =>
+      html("div", {}, html("span"), html("span", { class: "bar" }, html("i")), html("span", { class: "amount" })),
+    );
+    return { bars, node: html("div", {}, html("h3", {}, name), bars) };
+  }
+
+  /** Bars are scaled within a percept, since only its own rules compete. */
+  #fillCard({ node, bars }, percept, tape, links) {
+    const { actions } = this.run;
+    const frame = tape.frame?.percept === percept ? tape.frame : null;
+    const strengths = actions.map((_, action) => tape.strength(percept * actions.length + action));
+    const [top, least] = [Math.max(...strengths), Math.min(...strengths)];
+    const [low, span] = [Math.min(least, 0), Math.max(top, 0) - Math.min(least, 0) || 1];
+    const shown = upTo(actions.length).sort((a, b) => strengths[b] - strengths[a]).slice(0, bars.length).sort((a, b) => a - b);
+    node.className = frame ? "card current" : "card";
+    shown.forEach((action, place) => {
+      const strength = strengths[action];
+      const back = links.findIndex((link) => link.gain && link.rule === percept * actions.length + action);
+      adjust(bars[place], {
+        class: `rule ${strength === top && top > least ? "strongest" : ""} ${frame?.action === action ? "chosen" : ""}`,
+        "--colour": hue(action),
+        "--from": (Math.min(strength, 0) - low) / span,
+        "--size": Math.abs(strength) / span,
+      });
+      bars[place].firstChild.textContent = actions[action];
+      bars[place].lastChild.textContent = brief(strength);
+      if (back >= 0 && !matchMedia("(prefers-reduced-motion)").matches) {
+        const flash = [{ background: "#ffd45c" }, { background: "transparent" }];
+        bars[place].animate(flash, { duration: 1200, delay: 140 * back });
+      }
+    });
+  }
+
+  #showChain(tape, rewarded, links) {
+    this.rewardStep = rewarded?.step ?? 0;
+    if (!rewarded) return fill(this.chain, html("p", { class: "hint" }, "At each reward, credit flows back here along the steps that led to it."));
+    const link = ({ percept, action, times, gain, again }, back) =>
+      html(
+        "li",
+        { class: gain ? "link paid" : "link", "--back": back + 1, "--colour": hue(action) },
+        html("small", {}, tape.names[percept]),
+        html("b", {}, this.run.actions[action], times > 1 && ` ×${times}`),
+        html("span", { class: "gain" }, !gain ? "no change" : again ? "same rule" : signed(gain)),
+      );
+    const source = html("li", { class: "link source", "--back": 0 }, html("small", {}, `step ${whole(rewarded.step)}`), html("b", {}, "Reward"), html("span", { class: "gain" }, signed(rewarded.reward)));
+    return fill(this.chain, html("ol", { "aria-label": "Credit from the last reward, newest step first" }, source, links.map(link)));
+  }
+}

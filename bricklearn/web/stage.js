@@ -1,0 +1,50 @@
+// A run on show: its world, the present step and the rules, under a player. Live view and report share it.
+
+import { Arena } from "./arena.js";
+import { fill, html } from "./dom.js";
+import { brief, clock, whole } from "./format.js";
+import { Grid } from "./grid.js";
+import { Moment } from "./moment.js";
+import { Player } from "./player.js";
+import { Rules } from "./rules.js";
+
+export const successName = (run) => (run.task === "forage" ? "foods" : "successes");
+
+export const hasRobot = (run) => Boolean(run.scene.arena || run.commands);
+
+export class Stage {
+  /** `onshow(tape)` is called whenever a position has been drawn. */
+  constructor(run, fetchReel, onshow = () => {}) {
+    this.run = run;
+    this.drawing = run.scene.kind === "grid" ? new Grid(run.scene.rows) : hasRobot(run) ? new Arena(run) : null;
+    this.tally = html("div", { class: "tally" });
+    const parts = [this.drawing, new Moment(run), new Rules(run)].filter(Boolean);
+    this.player = new Player(fetchReel, (tape, seconds) => {
+      for (const part of parts) part.show(tape, seconds);
+      this.#count(tape.frame ?? { episode: 0, successes: 0, return: 0, seconds: 0 });
+      this.node.dataset.step = tape.position;
+      onshow(tape);
+    });
+    this.caption = html(
+      "p",
+      { class: "hint" },
+      this.drawing?.estimated && "Estimate: this episode's path, reckoned from the wheels' encoders. Squares are 10 cm.",
+    );
+    const picture = this.drawing && html("div", { class: "picture" }, this.drawing.node);
+    const world = html("section", { class: "panel world", "aria-label": "The world" }, this.tally, picture, this.caption, this.player.node);
+    const kind = `stage ${this.drawing ? "" : "unpictured"} ${hasRobot(run) ? "" : "bodiless"}`;
+    this.node = html("div", { class: kind }, world, parts.slice(-2).map((part) => part.node));
+  }
+
+  #count(frame) {
+    const figure = (amount, name) => html("div", {}, html("b", {}, amount), ` ${name}`);
+    const food = this.run.task === "forage";
+    fill(
+      this.tally,
+      (food || frame.successes > 0) && figure(whole(frame.successes), frame.successes === 1 ? (food ? "food" : "success") : successName(this.run)),
+      !food && figure(brief(frame.return), "reward"),
+      html("div", {}, "episode ", html("b", {}, whole(frame.episode))),
+      hasRobot(this.run) && figure(clock(frame.seconds), "robot time"),
+    );
+  }
+}
