@@ -1,5 +1,7 @@
 """Measuring how a robot sees its food. It starts from its place facing the food, and returns there."""
 
+import math
+
 from learner.errors import RunFailed
 from robot.drive import Drive
 from robot.percepts import PLACE
@@ -17,7 +19,9 @@ LEAST_SEEN_ABOVE = 1.5  # counts; readings are whole numbers, so even a perfect 
 SWEEP_DEGREES = 10.0
 AIM_DEGREES = 6.0
 FRINGE = 3  # steps of a sweep, to each side of the food's bright core, that are not yet the room
-STEP_CM, RETREAT_CM = 4.0, 8.0
+STEP_CM = 4.0
+BEYOND_CM = 12.0  # from the bumper; no food this far off may count as touched
+BEHIND_CM = 12.0  # how far it dares back past its place, with no sense of what is there
 FARTHEST_CM = 150.0
 NEAR_SHARE = 0.7  # of the brightness at the bumper: the least that counts as arm's length
 WIDEST_TURN = 25.0  # degrees; more could step over the food's width at the bumper
@@ -35,19 +39,23 @@ class Survey:
 
     def run(self) -> "Calibration":
         self.person.tell("Calibrating: looking all round.")
-        self.noise = deviation(self.look(30))
-        self.measure_room()
+        at_rest = self.look(30)
+        self.noise = deviation(at_rest)
+        self.measure_room(round(sum(at_rest) / len(at_rest)))
         view = self.aim()
         from_place = self.level(6)
 
         self.person.tell("Calibrating: driving up to the {}.".format(self.food))
         place_cm = self.approach()
         reach = self.level(10)
-        near_above = self.measure_arms_length(reach - self.dark)
+        self.drive.go(-STEP_CM, 0.0)
+        close = self.level(6)
+        self.drive.go(STEP_CM - BEYOND_CM, 0.0)
+        beyond = self.level(10)
+        near_above = self.arms_length(reach - self.dark, close - self.dark, beyond - self.dark)
 
         self.person.tell("Calibrating: backing away, and then returning to its place.")
-        lost_sight = self.retreat()
-        sight_cm = self.approach() - (RETREAT_CM / 2 if lost_sight else 0.0)
+        sight_cm, is_estimate = self.measure_sight(place_cm, beyond)
         self.drive.go(-place_cm, 0.0)
         self.aim()
         figures = {
@@ -57,12 +65,12 @@ class Survey:
             "reach": reach,
             "seen_above": self.seen_above,
             "near_above": near_above,
-            "sight_cm": max(sight_cm, place_cm),
+            "sight_cm": sight_cm,
             "view_degrees": view,
             "turn_degrees": min(view / 2, WIDEST_TURN),
         }
         rounded = {name: round(float(value), 1) for name, value in figures.items()}
-        return dict(rounded, food=self.food, sees_farther=not lost_sight)
+        return dict(rounded, food=self.food, sight_is_estimated=is_estimate)
 
     def look(self, times: int) -> "list[int]":
         readings = []
@@ -86,10 +94,10 @@ class Survey:
     def failure(self, problem: str) -> RunFailed:
         return RunFailed("Calibration failed. " + problem.format(self.food))
 
-    def measure_room(self) -> None:
+    def measure_room(self, ahead: int) -> None:
         """Spin once. To count as food, light must stand above both the noise and the room's bright side."""
-        circle = []
-        for _ in range(int(360 / SWEEP_DEGREES)):
+        circle = [ahead]
+        for _ in range(int(360 / SWEEP_DEGREES) - 1):
             self.spin(SWEEP_DEGREES)
             circle.append(self.robot.light)
         usual, brightest = sorted(circle)[len(circle) // 2], max(circle)
@@ -98,9 +106,10 @@ class Survey:
             for step, light in enumerate(circle)
             if 2 * max(circle[(step + near) % len(circle)] for near in range(-FRINGE, FRINGE + 1))
             <= usual + brightest
-        ] or circle
+        ]
+        room = room if len(room) > 1 else circle
         self.dark = sum(room) / len(room)
-        self.seen_above = max(3 * self.noise, max(room) - self.dark, LEAST_SEEN_ABOVE)
+        self.seen_above = max(3.2 * min(self.noise, deviation(room)), max(room) - self.dark, LEAST_SEEN_ABOVE)
         if brightest - self.dark < 1.5 * self.seen_above + 1:
             raise self.failure(
                 "The contrast is too poor: the room reads {:.0f}, give or take {:.1f}, and the brightest "
@@ -152,48 +161,48 @@ class Survey:
             best = max(best, light)
         return gone - step_cm / 2
 
-    def measure_arms_length(self, at_bumper: float) -> float:
+    def arms_length(self, at_bumper: float, close: float, beyond: float) -> float:
         """The light above the room's that only food within a few centimetres of the bumper gives."""
-        self.drive.go(-STEP_CM, 0.0)
-        close = self.level(6) - self.dark
-        self.drive.go(-RETREAT_CM, 0.0)
-        beyond = self.level(6) - self.dark
         near_above = min(max(NEAR_SHARE * at_bumper, close), at_bumper - max(2 * self.noise, 0.1 * at_bumper))
         if near_above <= max(beyond + self.noise, self.seen_above):
             raise self.failure(
                 "The contrast is too poor: the light reads {:.0f} with the bumper pressed, {:.0f} from "
                 "{:.0f} cm back and {:.0f} in the room. Clear the way to the {{0}} and dim the room; if the "
                 "first two are as high as the sensor goes, dim the {{0}}.".format(
-                    at_bumper + self.dark, beyond + self.dark, STEP_CM + RETREAT_CM, self.dark
+                    at_bumper + self.dark, beyond + self.dark, BEYOND_CM, self.dark
                 )
             )
         return near_above
 
-    def retreat(self) -> bool:
-        """Back away until the food is lost (True) or stops fading, as it does at a wall (False)."""
-        before = self.level(4)
-        for _ in range(int(FARTHEST_CM / RETREAT_CM) - 4):
-            self.drive.go(-RETREAT_CM, 0.0)
-            now = self.level(8)
-            if not self.sees(now):
-                return True
-            if self.drive.stalled or before - now <= max(0.1 * (now - self.dark), self.noise / 2):
+    def measure_sight(self, place_cm: float, beyond: float) -> "tuple[float, bool]":
+        """Back away, then return to the bumper. If the food is still in view, extend the way that it faded."""
+        lost = False
+        for _ in range(math.ceil((max(place_cm, BEYOND_CM) + BEHIND_CM - BEYOND_CM) / STEP_CM)):
+            self.drive.go(-STEP_CM, 0.0)
+            lost = not self.sees(self.level(3))
+            if lost:
                 break
-            before = now
-        return False
+        far = self.level(10) - self.dark
+        far_cm = (
+            self.approach()
+        )  # wheels may have slipped against a wall on the way out, but not on the way in
+        if lost or not self.seen_above < far < beyond - self.dark:
+            return max(far_cm - STEP_CM / 2, place_cm), False
+        fading_per_cm = math.log((beyond - self.dark) / far) / max(far_cm - BEYOND_CM, STEP_CM)
+        return far_cm + math.log(far / self.seen_above) / fading_per_cm, True
 
 
 def summary(calibration: "Calibration") -> "list[tuple[str, str]]":
     """Rows for a table."""
     dark, food = calibration["dark"], calibration["food"]
-    sight = "at least {sight_cm:.0f} cm" if calibration["sees_farther"] else "{sight_cm:.0f} cm"
+    estimated = ", judging by how it fades" if calibration["sight_is_estimated"] else ""
     rows = (
         ("The room", "{dark:.1f}, with noise of {noise:.1f}"),
         ("The {} from its place".format(food), "{lamp:.1f}"),
         ("The {} at the bumper".format(food), "{reach:.1f}"),
         ("Food seen", "above {:.1f}".format(dark + calibration["seen_above"])),
         ("Food touched", "above {:.1f}, with the bumper pressed".format(dark + calibration["near_above"])),
-        ("How far it sees", sight + " from the bumper"),
+        ("How far it sees", "{sight_cm:.0f} cm from the bumper" + estimated),
         ("How wide it sees", "{view_degrees:.0f} degrees"),
         ("Turn", "{turn_degrees:.0f} degrees"),
     )

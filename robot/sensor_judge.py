@@ -13,21 +13,17 @@ if TYPE_CHECKING:
 
 # In degrees of each wheel. On the usual robot, 20 of them are a centimetre forward, or a spin of 10 degrees.
 STRIDES = (70, 80, 100, 120)  # the last repeats
-NO_SPIN_LASTS = 250  # no sensor keeps a lamp in view through so long a spin
+NO_SPIN_LASTS = sum(STRIDES[:3])  # no sensor keeps a lamp in view through so long a spin
 HOPE = 450  # how far to go while the light does not clearly grow
 FARTHEST = 2000
 SWEEP_STEP = 25
+WIDE_LOOK = 130
 LEAST_CLEAR = 3.5  # counts of light
 
 
-class Course:
-    """Where running the wheels one way led."""
-
-    def __init__(self) -> None:
-        self.spins = False  # the light fell away soon, and on both sides of a peak
-        self.dark = 0.0  # the light beside that peak
-        self.kept_light = 0  # the light after longer than a spin could keep it, if it had not faded by then
-        self.touched = False  # after that
+def crossed(output: "Output") -> "Output":
+    """With its first port reversed, which makes a spin of driving straight, and the other way about."""
+    return tuple(-sign if port == ports(output)[0] else sign for port, sign in enumerate(output))
 
 
 class SensorJudge(Judge):
@@ -43,7 +39,10 @@ class SensorJudge(Judge):
     def __init__(self, robot: Robot, food: str) -> None:
         super().__init__(robot)
         self.food = food
-        self.courses = {}  # type: dict[Output, Course]
+        self.approaches = {}  # type: dict[Output, int | None]
+        self.spin = None  # type: Output | None
+        self.dark = 0  # the light that the spin showed beside the lamp
+        self.has_strayed = False  # since it last faced the light
         self.readings = [self.prober.glance() for _ in range(8)]
         self.clear = max(LEAST_CLEAR, 2.8 * deviation(self.readings))  # a change that noise seldom makes
         if robot.touch:
@@ -54,89 +53,106 @@ class SensorJudge(Judge):
             if self.is_one_way(output):
                 return True, "it moves, and an end stop holds its reverse"
             return False, "it runs both ways, like a wheel"
-        course = self.course(output)
-        if command == "move":
-            return self.decide_move(output, course)
-        if not course.spins:
+        return self.decide_move(output) if command == "move" else self.decide_turn(output)
+
+    def decide_move(self, output: "Output") -> "Verdict":
+        light = self.approach(output)
+        if self.spins(output):
+            return False, "the light faded on both sides, as in a spin"
+        if light is None:
+            return False, "it did not lead to the bumper"
+        self.approach(crossed(output))
+        if not self.spins(crossed(output)) or light - self.dark <= self.clear:
+            return False, "it led to the bumper, but not clearly towards the light"
+        return True, "it kept the light in view until the bumper was pressed"
+
+    def decide_turn(self, output: "Output") -> "Verdict":
+        if not self.spins(output):
             return False, "the light did not fade on both sides"
         # No sense tells a robot from its mirror image, so a convention picks between the two spins.
         if output[ports(output)[0]] < 0:
             return False, "it spins, but Turn is the spin that gives its first port +"
         return True, "the wheels ran against each other, and the light faded on both sides"
 
-    def decide_move(self, output: "Output", course: Course) -> "Verdict":
-        if course.spins:
-            return False, "the light faded on both sides, as in a spin"
-        if not course.touched:
-            return False, "it did not lead to the bumper"
-        first = ports(output)[0]
-        spin = self.course(tuple(-sign if port == first else sign for port, sign in enumerate(output)))
-        if not spin.spins or course.kept_light - spin.dark <= self.clear:
-            return False, "it led to the bumper, but not clearly towards the light"
-        return True, "it kept the light in view until the bumper was pressed"
+    def spins(self, output: "Output") -> bool:
+        return self.spin in (output, reverse(output))
 
     def is_one_way(self, output: "Output") -> bool:
         return 3 * self.travel(reverse(output)) < self.travel(output) >= MOVED_DEGREES
 
-    def course(self, output: "Output") -> Course:
-        if output not in self.courses:
-            self.courses[output] = course = self.follow(output)
-            if course.spins:
-                self.courses[reverse(output)] = course
+    def approach(self, output: "Output") -> "int | None":
+        """If this output leads to the bumper, the light after longer than any spin could keep it."""
+        if output not in self.approaches and not self.spins(output):
+            if self.spin and self.has_strayed:
+                self.face_light(self.spin, STRIDES[0])
+            self.has_strayed = True
+            self.approaches[output] = self.follow(output)
             self.prober.undo()
-        return self.courses[output]
+        return self.approaches.get(output)
 
     def stride(self, output: "Output", degrees: float) -> int:
         self.prober.turn([sign * degrees for sign in output])
         self.readings.append(self.robot.light)
         return self.robot.light
 
-    def follow(self, output: "Output") -> Course:
+    def is_below(self, level: float) -> bool:
+        """Whether the light is clearly below this level, on a second look too."""
+        light = self.robot.light
+        return light < level - self.clear and (light + self.prober.glance()) / 2 < level - self.clear
+
+    def follow(self, output: "Output") -> "int | None":
         """Keep running the wheels this way until the senses show where it leads."""
-        robot, course, port = self.robot, Course(), ports(output)[0]
-        start = best = (robot.light + self.prober.glance()) / 2
-        strides = gone = 0
-        while gone < (FARTHEST if best > start + self.clear else HOPE):
-            stride, before = STRIDES[min(strides, len(STRIDES) - 1)], robot.encoders[port]
-            light = self.stride(output, stride)
-            strides, gone, best = strides + 1, gone + stride, max(best, light)
-            if gone <= NO_SPIN_LASTS:
-                if light < best - self.clear and not robot.touch:
-                    return self.sweep_back(output, gone)
-                course.kept_light = light
-            held = abs(robot.encoders[port] - before) < MOVED_DEGREES
-            if held or (gone >= NO_SPIN_LASTS and (robot.touch or light < start - self.clear)):
-                course.touched = bool(robot.touch)
+        robot, port, lights = self.robot, ports(output)[0], []  # type: tuple[Robot, int, list[int]]
+        start = (robot.light + self.prober.glance()) / 2
+        gone, change = 0, 0.0
+        while gone < (
+            NO_SPIN_LASTS if change < -self.clear / 2 else HOPE if change < self.clear / 2 else FARTHEST
+        ):
+            stride, before = STRIDES[min(len(lights), len(STRIDES) - 1)], robot.encoders[port]
+            lights.append(self.stride(output, stride))
+            gone, change = gone + stride, sum(lights[-2:]) / len(lights[-2:]) - start
+            best = max(start, max(lights) - self.clear / 3)  # the highest of several is partly noise
+            if gone <= NO_SPIN_LASTS and not robot.touch and self.is_below(best):
+                if not self.spin:
+                    self.sweep_back(output, gone)
                 break
-        return course
+            held = abs(robot.encoders[port] - before) < MOVED_DEGREES
+            if held or (robot.touch and gone >= NO_SPIN_LASTS):
+                return lights[:3][-1] if robot.touch else None
+        return None
 
-    def sweep_back(self, output: "Output", gone: int) -> Course:
-        """The light has faded. If it peaks and fades again on the way back, make that peak the new home.
+    def face_light(self, output: "Output", degrees: int) -> None:
+        self.stride(output, degrees)
+        self.sweep_back(output, degrees)
+        self.prober.undo()
 
-        Slipping wheels make undoing a spin by the encoders inexact, and the light puts that right.
+    def sweep_back(self, output: "Output", gone: int) -> None:
+        """Go back, and past home. If the light peaks on the way, this is a spin, and the peak the new home.
+
+        Slipping wheels make undoing by the encoders inexact, and the light puts that right.
         """
-        course, seen = Course(), [self.robot.light]
-        while len(seen) * SWEEP_STEP <= gone + NO_SPIN_LASTS / 2 and not course.spins:
-            seen.append(self.stride(output, -SWEEP_STEP))
-            peak = max(seen)
-            course.spins = peak - max(seen[0], seen[-1]) > max(self.clear, (peak - seen[0]) / 2)
-        if course.spins:
-            course.dark = min(seen[0], seen[-1])
-            weights = [max(light - max(seen[0], seen[-1]), 0) for light in reversed(seen)]
-            self.stride(
-                output, SWEEP_STEP * sum(i * weight for i, weight in enumerate(weights)) / sum(weights)
-            )
-            self.prober.settle()
-        return course
+        seen, step = [self.robot.light], SWEEP_STEP + gone / 20
+        while len(seen) * step <= gone + NO_SPIN_LASTS / 2:
+            seen.append(self.stride(output, -step))
+            rise = max(seen) - seen[0]
+            if rise > self.clear and seen[-1] < seen[0] + rise / 2 and self.is_below(max(seen)):
+                weights = [max(light - max(seen[0], seen[-1]), 0) for light in reversed(seen)]
+                self.stride(
+                    output, step * sum(back * part for back, part in enumerate(weights)) / sum(weights)
+                )
+                self.prober.settle()
+                self.spin, self.dark, self.has_strayed = output, min(seen[0], seen[-1]), False
+                return
 
     def reconsider(self, command: str) -> None:
-        """The robot may have been askew, or misled by noise: face the light again, and look afresh."""
+        """The robot may have been askew, or misled by noise: look for the light more widely, and start afresh."""
         if command == "hand" or self.motor_trouble() or self.saw_nothing():
             raise RunFailed(self.advice(command))
-        spins = sorted(output for output, course in self.courses.items() if course.spins)
-        self.courses = {}
-        if spins:
-            self.course(spins[0])
+        suspect = self.spin or min(self.approaches)
+        self.spin, self.approaches = None, {}
+        for output in (suspect, crossed(suspect)):
+            if not self.spin:
+                self.face_light(output, WIDE_LOOK)
 
     def motor_trouble(self) -> str:
         stopped = []
