@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from bricklearn.cli import analysing, bricks, comparing, learning, records, setup, viewing, virtual
+from bricklearn.cli import (
+    analysing,
+    bricks,
+    comparing,
+    learning,
+    records,
+    reproducing,
+    setup,
+    viewing,
+    virtual,
+)
 from learner.errors import BricklearnError
 
 app = typer.Typer(
@@ -18,6 +28,7 @@ app = typer.Typer(
 for module in (
     learning,
     comparing,
+    reproducing,
     viewing,
     records,
     analysing,

@@ -5,14 +5,28 @@ leaves open and we had to choose) and `run(lab) -> Findings`.
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING
 
 from learner.errors import unknown
+
+if TYPE_CHECKING:
+    from bricklearn.reproduce.findings import Chapter
+    from bricklearn.reproduce.lab import Lab
 
 EXPERIMENTS = ("maze", "confusion", "theorem", "traces", "acrobot", "robot", "pursuit", "cranes")
 
 
-def experiment(name: str) -> ModuleType:
-    if name not in EXPERIMENTS:
-        raise unknown("experiment", name, EXPERIMENTS)
-    return import_module(f"{__name__}.{name}")
+def choose(text: str | None) -> tuple[str, ...]:
+    """The experiment that a user named, or else all of them."""
+    if text is None:
+        return EXPERIMENTS
+    if (name := text.strip().lower()) not in EXPERIMENTS:
+        raise unknown("experiment", text, EXPERIMENTS)
+    return (name,)
+
+
+def conduct(name: str, lab: "Lab") -> "Chapter":
+    from bricklearn.reproduce.findings import Chapter
+
+    experiment = import_module(f"{__name__}.{name}")
+    return Chapter(name, experiment.TITLE, experiment.READING, experiment.run(lab))

@@ -11,8 +11,9 @@ MET, MISSED = "target met", "target missed"
 UNJUDGED = "for comparison"
 
 
-def number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+def number(value: float, digits: int = 4) -> str:
+    """To that many significant digits, but a large number in full."""
+    return f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{value:.{digits}g}"
 
 
 @dataclass(frozen=True)
@@ -68,22 +69,43 @@ class Figure:
         return float(self.average(self.values))
 
     @property
-    def spread(self) -> float | None:
-        """The standard deviation over seeds."""
-        return statistics.stdev(map(float, self.values)) if len(self.values) > 1 else None
+    def seeds(self) -> int | None:
+        return len(self.values) if len(self.values) > 1 else None
 
     @property
-    def passes(self) -> str:
+    def spread(self) -> float | None:
+        """The standard deviation over seeds."""
+        return statistics.stdev(map(float, self.values)) if self.seeds else None
+
+    @property
+    def passes(self) -> bool | None:
         test = self.claim or self.target
-        return test.words if test else ""
+        return self.ours in test if test else None
 
     @property
     def verdict(self) -> str:
         if self.claim:
-            return REPRODUCES if self.ours in self.claim else DIFFERS
+            return REPRODUCES if self.passes else DIFFERS
         if self.target:
-            return MET if self.ours in self.target else MISSED
+            return MET if self.passes else MISSED
         return UNJUDGED
+
+    @property
+    def needs(self) -> str:
+        test = self.claim or self.target
+        return test.words if test else ""
+
+    @property
+    def paper_text(self) -> str:
+        return number(self.paper) if isinstance(self.paper, int | float) else self.paper or ""
+
+    @property
+    def ours_text(self) -> str:
+        return number(self.ours) + (f" ± {number(self.spread, 2)}" if self.spread else "")
+
+    def as_json(self) -> dict[str, Any]:
+        fields = ("name", "paper", "ours", "spread", "needs", "verdict", "about")
+        return {field: getattr(self, field) for field in fields} | {"values": list(map(float, self.values))}
 
 
 @dataclass(frozen=True)
@@ -105,3 +127,23 @@ class Findings:
     figures: Sequence[Figure]
     plots: Sequence[Plot] = ()
     tables: Sequence[Table] = ()
+    remarks: Sequence[str] = ()  # what helps to read the figures
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """An experiment that has been run."""
+
+    name: str
+    title: str
+    reading: Sequence[str]
+    findings: Findings
+
+    def named(self, verdict: str) -> list[str]:
+        """The figures with that verdict."""
+        return [figure.name for figure in self.findings.figures if figure.verdict == verdict]
+
+    @property
+    def borne_out(self) -> str:
+        held, failed = len(self.named(REPRODUCES)), len(self.named(DIFFERS))
+        return f"{held} of {held + failed}"

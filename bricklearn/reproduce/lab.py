@@ -1,14 +1,16 @@
 """The equipment that experiments share: seeds on all cores, and learners that can be examined."""
 
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from bricklearn.parallel import across_cores, checkpoint
 from bricklearn.tasks import make_world, resolve_task
 from learner.catalogue import make_learner
 from learner.contracts import NO_ACTION, Learner, World
-from learner.loop import Trial, Watcher
+from learner.loop import Trial
 from learner.rng import MAX_SEED, VARIATION, Random
 from sim.compiler import Twin
 
@@ -16,6 +18,7 @@ Result = TypeVar("Result")
 
 STRIDE = 250_000  # steps in one compiled call, so that Ctrl-C is heard
 ENDLESS = 10**15
+CLASSIC = "ps:select=roulette"  # Profit Sharing as we read the paper
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,12 @@ class Lab:
     seed: int = 0
     jobs: int | None = None
 
+    def seeds(self, count: int) -> list[int]:
+        return [(self.seed + offset) & MAX_SEED for offset in range(count)]
+
     def each_seed(self, measure: Callable[[int], Result], seeds: int) -> list[Result]:
         """What `measure(seed)` gives for that many seeds in a row, whatever the number of jobs."""
-        chosen = [(self.seed + offset) & MAX_SEED for offset in range(seeds)]
-        return across_cores(measure, chosen, self.jobs)
+        return across_cores(measure, self.seeds(seeds), self.jobs)
 
 
 class Freezable(Learner):
@@ -90,26 +95,41 @@ def advance(trial: Trial, episodes: int = ENDLESS, steps: int = ENDLESS) -> Scor
 
 
 class Pupil:
-    """A learner in a world, both named as on the command line: `Pupil("pursuit:size=9", "q", seed)`."""
+    """A learner in a world, both named as on the command line: `Pupil("pursuit:size=9", "q", seed)`.
 
-    def __init__(self, task: str, learner: str, seed: int, watcher: Watcher | None = None) -> None:
-        self.task = resolve_task(task)
-        self.world = make_world(self.task, seed)
+    In place of its name, a task may be a function that makes its world from a seed.
+    """
+
+    def __init__(self, task: str | Callable[[int], World], learner: str, seed: int) -> None:
+        self.make_world = partial(make_world, resolve_task(task)) if isinstance(task, str) else task
+        self.world = self.make_world(seed)
         self.learner = make_learner(learner, self.world.percepts, self.world.actions, seed, self.world.agents)
         self.rng = Random(seed, VARIATION)
-        self.trial = Trial(self.world, Freezable(self.learner, self.rng), watcher)
+        self.trial = Trial(self.world, Freezable(self.learner, self.rng))
 
     def train(self, episodes: int = ENDLESS, steps: int = ENDLESS) -> Score:
         return advance(self.trial, episodes, steps)
 
+    def set_weights(self, weights: Sequence[float]) -> None:
+        """Give classic Profit Sharing a policy ready made, rule by rule."""
+        self.learner.memory()["credit"][:] = array("d", weights)
+
+    def fresh_world(self) -> World:
+        return self.make_world(self.rng.bits())
+
     def examine(
-        self, episodes: int, greedy: bool = False, limit: int = 0, world: World | None = None
+        self,
+        episodes: int = ENDLESS,
+        greedy: bool = False,
+        limit: int = 0,
+        world: World | None = None,
+        steps: int = ENDLESS,
     ) -> Score:
         """Score it with learning off, in a fresh copy of its world, so that training can go on afterwards.
 
         `limit` replaces the world's own step limit. A learner that keeps a history of its steps cannot keep
         it while frozen: score that one by a further stretch of training.
         """
-        world = world or make_world(self.task, self.rng.bits())
+        world = world or self.fresh_world()
         world.limit = limit or world.limit
-        return advance(Trial(world, Freezable(self.learner, self.rng, True, greedy)), episodes)
+        return advance(Trial(world, Freezable(self.learner, self.rng, True, greedy)), episodes, steps)

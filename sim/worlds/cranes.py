@@ -2,8 +2,8 @@
 
 Percept: on which side the other crane is, and whether each is loaded; with `sees=task`, its own task too.
 Actions: advance, retreat or wait. Two cranes in conflict each choose, the left first, unseen by the other.
-Reward: 1 to a crane that has reached a source or a destination since it last chose. That is the paper's,
-and takes no account of time. With `reward=batch` all are paid once instead: the batches done in an hour.
+Reward: 1 to a crane that has reached a source or a destination since it last chose. As in the paper, it
+takes no account of time, or of the other crane's delay.
 
 Between conflicts the yard runs by itself, so a step here is one crane's choice.
 """
@@ -16,10 +16,9 @@ from sim.worlds.yard import ADVANCE, CRANES, LEGS, NOBODY, RETREAT, TASKS, TICKS
 OPTIONS = {
     "sees": Option("task", "what a crane knows of its own job", choices=("load", "task")),
     "held": Option(True, "whether an agreement on who gives way stands until either crane arrives"),
-    "reward": Option("arrival", "what is paid for", choices=("arrival", "batch")),
     "limit": Option(10_000, "choices before a batch is cut off; 0 for never", 0, 10**9),
 }
-LEARNER = "ps:select=roulette,ratio=0.5"
+LEARNER = "sga:alpha=0.1,gamma=0.4,critic=0.1"
 
 LOADS = ("empty", "loaded")
 NO_AGREEMENT = -1
@@ -31,7 +30,7 @@ class Cranes(World):
     action_names = ("advance", "retreat", "wait")
     columns = (("minutes", "%.1f"), ("crane_1", "%d"), ("crane_2", "%d"), ("crane_3", "%d"))
 
-    def __init__(self, rng: Random, sees: str, held: bool, reward: str, limit: int) -> None:
+    def __init__(self, rng: Random, sees: str, held: bool, limit: int) -> None:
         jobs = [f"{task} {load}" for task in TASKS for load in LOADS] if sees == "task" else LOADS
         self.percept_names = tuple(
             f"{job} meets {load} on {side}" for job in jobs for load in LOADS for side in ("left", "right")
@@ -40,7 +39,6 @@ class Cranes(World):
         self.limit = limit
         self.sees_task = sees == "task"
         self.held = held
-        self.pays_arrivals = reward == "arrival"
         self.yard = Yard()
         self.ticks = 0  # in all batches
         self.turn = NOBODY
@@ -65,9 +63,8 @@ class Cranes(World):
             self.move()
             self.run_to_conflict()
             if yard.is_done():
-                return 0, 1.0 if self.pays_arrivals else 60 * TICKS_PER_MINUTE / yard.ticks, GOAL
-        has_arrived = yard.cranes[self.turn].has_arrived
-        return self.percept(), 1.0 if self.pays_arrivals and has_arrived else 0.0, GOING
+                return 0, 1.0, GOAL
+        return self.percept(), 1.0 if yard.cranes[self.turn].has_arrived else 0.0, GOING
 
     def run_to_conflict(self) -> None:
         while not self.yard.is_done():

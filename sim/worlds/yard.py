@@ -106,7 +106,7 @@ class Yard:
                     self.waiting -= 1 << task
 
     def move(self, left_action: int, right_action: int) -> None:
-        """End the tick: retreats first, then advances in crane order. The actions matter only in a conflict."""
+        """End the tick: retreats, then advances in crane order. The actions matter only in a conflict."""
         if self.left != NOBODY:
             self.obey(self.left, left_action)
             self.obey(self.right, right_action)

@@ -1,0 +1,160 @@
+"""Section 4.3 and Table 1: two hunters, each learning for itself, catch a fleeing prey."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import fmean, variance
+from typing import cast
+
+from bricklearn.reproduce.findings import Figure, Findings, Table, at_least, at_most, between, number, under
+from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from learner.rng import VARIATION, Random
+from sim.worlds.pursuit import Pursuit
+
+PS = f"{CLASSIC},ratio=0.2"
+TUNED_Q = {
+    7: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
+    9: "q:select=softmax,alpha=0.001,temperature=0.005,gamma=0.9",
+    15: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
+}
+RESTLESS_Q = "q:select=softmax,alpha=0.05,temperature=0.2"
+SGA = "sga:alpha=0.15,gamma=0.95,critic=0.05"
+
+TITLE = "Pursuit (Table 1)"
+READING = (
+    "A step is a round: the first hunter, the second, then the prey. A capture is checked after every move, "
+    "and adjacent means any of the eight cells around.",
+    "The prey sees only its row and column. It takes the move that leaves it farthest from the hunters that it "
+    "sees, and any move at random if it sees none.",
+    "This reading was chosen, among some twenty, because it fits. A prey that never flees fits almost as well.",
+    "Profit Sharing has roulette and an initial weight of a tenth of the reward.",
+    "After 100,000 episodes, each seed is scored on 5,000 more, with learning off and actions chosen as in "
+    "training. Episodes are cut off at 2,000 steps.",
+    "Q-learning and SGA were tuned on seeds from 1000. "
+    + " ".join(f"At size {size}, Q-learning is `{learner}`." for size, learner in TUNED_Q.items())
+    + f" The restless one is `{RESTLESS_Q}`, and SGA is `{SGA}`.",
+    "Our best is that SGA with multi-start, within the same 100,000 episodes: five teams train for 9,000 each, "
+    "the quickest two for 9,000 more each, and the quicker of those for the rest.",
+)
+
+PAPER_PS = {7: (4.75, 1.07), 9: (9.68, 2.45), 15: (39.72, 12.12)}  # mean and variance
+PAPER_Q, PAPER_Q_VARIANCE, NO_CONVERGENCE = 23.67, 7.12, "no convergence"
+PS_RANGES = {7: between(4.5, 5.3), 9: between(9.0, 10.6), 15: between(35, 45)}
+Q_TARGETS = {7: at_most(6), 9: at_most(15), 15: at_most(60)}
+SIZES = tuple(PAPER_PS)
+
+SEEDS = 10
+EPISODES, EXAM_EPISODES = 100_000, 5000
+HEATS = ((5, 9000), (2, 9000), (1, 37_000))  # teams, and episodes for each
+JUDGED = 3000  # the last episodes of a heat, which decide it
+
+
+def run(lab: Lab) -> Findings:
+    unfinished: list[float] = []
+
+    def steps(train: Callable[..., Pupil], size: int, learner: str) -> list[float]:
+        def score(seed: int) -> tuple[float, float]:
+            return _score(train(f"pursuit:size={size}", learner, seed))
+
+        means, missed = zip(*lab.each_seed(score, SEEDS), strict=True)
+        unfinished.append(fmean(missed))
+        return list(means)
+
+    ps = {size: steps(_train, size, PS) for size in SIZES}
+    q = {size: steps(_train, size, TUNED_Q[size]) for size in SIZES}
+    default = {size: steps(_train, size, "ps") for size in SIZES}
+    figures = [figure for size in SIZES for figure in _figures(size, ps[size], q[size], default[size])]
+    figures += [
+        Figure(
+            "pursuit/q-restless/7", "Q-learning that explores too much", steps(_train, 7, RESTLESS_Q), PAPER_Q
+        ),
+        Figure("pursuit/sga/15", "SGA", steps(_train, 15, SGA), target=at_most(35)),
+        Figure(
+            "pursuit/best/15",
+            "SGA with multi-start",
+            steps(_multi_start, 15, SGA),
+            PAPER_PS[15][0],
+            target=under(30),
+        ),
+        Figure(
+            "pursuit/unfinished", "The largest share of episodes cut off in any of these", [max(unfinished)]
+        ),
+    ]
+    remarks = [
+        "Q-learning is as poor as the paper's only when it explores too much and is scored while it does.",
+        "The paper does not say what its variances are taken over, so we do not judge them.",
+    ]
+    return Findings(figures, tables=[_table_1(ps, q, default)], remarks=remarks)
+
+
+def _train(task: str, learner: str, seed: int) -> Pupil:
+    pupil = Pupil(task, learner, seed)
+    pupil.train(EPISODES)
+    return pupil
+
+
+def _multi_start(task: str, learner: str, seed: int) -> Pupil:
+    """Hunters soon settle on a way to search the field together, and some ways are much slower than others."""
+
+    def late_steps(episodes: int, pupil: Pupil) -> int:
+        pupil.train(episodes - JUDGED)
+        return pupil.train(JUDGED).steps
+
+    rng = Random(seed, VARIATION)
+    teams = [Pupil(task, learner, rng.bits()) for _ in range(HEATS[0][0])]
+    for count, episodes in HEATS:
+        teams = sorted(teams[:count], key=partial(late_steps, episodes))
+    return teams[0]
+
+
+def _score(pupil: Pupil) -> tuple[float, float]:
+    """The mean rounds to a capture, and the share of episodes that were cut off."""
+    world = cast(Pursuit, pupil.fresh_world())
+    score = pupil.examine(EXAM_EPISODES, world=world)
+    return world.rounds / EXAM_EPISODES, score.unfinished
+
+
+def _figures(size: int, ps: list[float], q: list[float], default: list[float]) -> list[Figure]:
+    paper = PAPER_PS[size][0]
+    return [
+        Figure(
+            f"pursuit/ps/{size}", "Classic Profit Sharing: steps to a capture", ps, paper, PS_RANGES[size]
+        ),
+        Figure(f"pursuit/ps-default/{size}", "Our default `ps`", default),
+        Figure(
+            f"pursuit/q/{size}",
+            "Tuned Q-learning",
+            q,
+            PAPER_Q if size == 7 else NO_CONVERGENCE,
+            target=Q_TARGETS[size],
+        ),
+        Figure(
+            f"pursuit/q-over-ps/{size}",
+            "Tuned Q-learning's steps over classic Profit Sharing's",
+            [fmean(q) / fmean(ps)],
+            round(PAPER_Q / paper, 2) if size == 7 else "far worse",
+            at_least(2),
+        ),
+    ]
+
+
+def _table_1(*columns: dict[int, list[float]]) -> Table:
+    def cell(mean: float, spread: float) -> str:
+        return f"{number(mean)} ({number(spread, 3)})"
+
+    def row(size: int) -> list[str]:
+        ps, q, default = (cell(fmean(column[size]), variance(column[size])) for column in columns)
+        paper_q = f"{PAPER_Q} ({PAPER_Q_VARIANCE})" if size == 7 else NO_CONVERGENCE
+        return [f"{size} by {size}", paper_q, q, "{} ({})".format(*PAPER_PS[size]), ps, default]
+
+    return Table(
+        "Our Table 1: mean steps to a capture, with the variance in brackets. Ours is the variance over seeds.",
+        [
+            "Size",
+            "Q-learning, paper",
+            "Q-learning, tuned",
+            "Profit Sharing, paper",
+            "Profit Sharing, classic",
+            "Default `ps`",
+        ],
+        [row(size) for size in SIZES],
+    )
