@@ -2,7 +2,9 @@
 
 from learner.contracts import Learner, reals
 from learner.credit import Episode, safe_ratio
+from learner.errors import BadInput
 from learner.options import Option
+from learner.patient_sharing import PatientSharing
 from learner.rng import Random
 from learner.selection import EPSILON, TEMPERATURE, Roulette, Selection, make_selection
 
@@ -11,7 +13,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 OPTIONS = {
-    "select": Option("roulette", "selection rule", choices=("roulette", "greedy", "epsilon", "softmax")),
+    "select": Option(
+        "patient", "selection rule", choices=("patient", "roulette", "greedy", "epsilon", "softmax")
+    ),
+    "credit": Option(True, "share rewards; false shows what select=patient does alone"),
     "ratio": Option(None, "credit kept per step back; by default 1 / actions", 1e-9, 1.0, kind=float),
     "initial": Option(0.1, "weight of a rule before any credit, for select=roulette", 1e-300),
     "epsilon": EPSILON,
@@ -64,11 +69,16 @@ def build(
     actions: int,
     rng: Random,
     select: str,
+    credit: bool,
     ratio: float,
     initial: float,
     epsilon: float,
     temperature: float,
 ) -> Learner:
+    if select == "patient":
+        return PatientSharing(percepts, actions, rng, ratio, credit)
+    if not credit:
+        raise BadInput("ps:credit=false leaves select={} nothing to learn from.".format(select))
     if select == "roulette":
         return ProfitSharing(percepts, actions, Roulette(actions, rng, initial), ratio)
     return ProfitSharing(percepts, actions, make_selection(select, actions, rng, epsilon, temperature), ratio)

@@ -1,0 +1,182 @@
+"""The default learner: Profit Sharing that spends its actions with care. See docs/learning-speed.md."""
+
+import math
+
+from learner.contracts import NO_ACTION, Learner, is_terminal, reals
+from learner.outlook import Outlook
+from learner.patience import Patience
+from learner.rng import Random
+from learner.route import Route
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from array import array
+    from typing import Any
+
+FAIR_START = 0.15  # rewards' worth of credit, and of effort, with which every rule starts
+SECOND_CHANCE = 0.002  # for each reward, so that a rule that was unlucky is tried again in the end
+CAUTION = 0.15  # how much an untried rule is preferred for being unlikely to lose the present percept
+DOUBT = 0.1  # hope lost by a try that changes nothing, in a world where one try is always enough
+
+
+class PatientSharing(Learner):
+    """Keeps at an action until the percept changes or patience runs out, then takes the most promising one.
+
+    A reward is shared geometrically, as in classic Profit Sharing, among the rules that changed the percept,
+    less those on detours. A rule's promise is its outlook times its profit: credit for effort.
+    """
+
+    tables = ("credit", "effort", "rewards")
+
+    def __init__(self, percepts: int, actions: int, rng: Random, ratio: float, shares: bool) -> None:
+        super().__init__(percepts, actions)
+        self.rng = rng
+        self.ratio = float(ratio)
+        self.shares = shares
+        self.credit = reals(percepts * actions)
+        self.effort = reals(percepts * actions)  # from taking a rule to the next choice there, or the reward
+        self.rewards = reals(percepts + 1)  # how many were shared through each percept; last, how many in all
+        self.outlook = Outlook(percepts, actions)
+        self.patience = Patience(percepts, actions)
+        self.route = Route(percepts)
+        self.clock = 0.0  # effort since the episode began
+        self.chosen = 0  # the rule that `act` chose last
+
+    def begin(self) -> None:
+        self.route.clear()
+        self.patience.begin()
+        self.clock = 0.0
+
+    def act(self, percept: int) -> int:
+        row, action = percept * self.actions, self.patience.action
+        if action == NO_ACTION or self.patience.run >= self.patience.limit(row + action):
+            action = self.most_promising(percept, action)
+        self.chosen = row + action
+        return action
+
+    def most_promising(self, percept: int, tiring: int) -> int:
+        """Any action but the one for which patience has run out, if there is one. Ties fall at random."""
+        row, rewards = percept * self.actions, self.rewards[percept]
+        all_credit, all_effort = 0.0, 1.0
+        if rewards > 0.0:
+            for action in range(self.actions):
+                all_credit += self.credit[row + action]
+                all_effort += self.effort[row + action]
+        rate = rewards / all_effort
+        best, top, ties = 0, -1.0, 0
+        for action in range(self.actions):
+            promise = self.prospect(row + action, action, tiring)
+            if all_credit > 0.0:
+                promise *= self.profit(row + action, rewards, all_credit, rate)
+            if action == tiring:
+                continue
+            if promise > top:
+                best, top, ties = action, promise, 1
+            elif promise == top:
+                ties += 1
+                best = action if self.rng.below(ties) == 0 else best
+        return best
+
+    def prospect(self, rule: int, action: int, tiring: int) -> float:
+        outlook = self.outlook.outlook[rule]
+        if self.outlook.is_untried(rule):
+            return outlook * (1.0 + CAUTION * (1.0 - self.patience.liveliness(action)))
+        if tiring == NO_ACTION:
+            return outlook
+        # To get out of a rut, what counts most is to stir things up: liveliness to the eighth power.
+        stir = self.patience.liveliness(action)
+        stir *= stir
+        stir *= stir
+        return outlook * stir * stir
+
+    def profit(self, rule: int, rewards: float, all_credit: float, rate: float) -> float:
+        """Near 1 for a rule whose share of the percept's credit matches its share of the effort."""
+        earned = self.credit[rule] / all_credit * rewards + FAIR_START
+        per_effort = 1.0 / (self.effort[rule] * rate + FAIR_START)
+        # The fourth root leaves the outlook room to point out a short cut.
+        return math.sqrt(math.sqrt(earned * per_effort)) * (1.0 + SECOND_CHANCE * rewards * per_effort)
+
+    def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
+        rule, ended = percept * self.actions + action, reward > 0.0 or is_terminal(outcome)
+        effort = self.outlook.effort(reward, outcome)
+        self.clock += effort
+        self.charge(percept, rule, effort)
+        self.patience.count(action)
+        if after == percept and not ended:
+            usual = self.patience.usual_run()
+            self.outlook.unchanged(rule, effort, DOUBT / max(usual * usual, 1.0))
+        else:
+            self.outlook.changed(rule, effort, self.outlook.worth(reward, after, outcome))
+            self.route.leave(percept, rule, self.clock)
+            if reward > 0.0:
+                self.share(reward)
+            elif not ended:
+                self.charge_detour(after)
+        self.patience.see(percept, rule, after, ended)
+
+    def charge(self, percept: int, rule: int, effort: float) -> None:
+        """What was spent before a percept's first credit was search, and is held against no rule."""
+        if self.rewards[percept] > 0.0:
+            self.effort[rule] += effort
+
+    def charge_detour(self, percept: int) -> None:
+        route = self.route
+        place = route.place_of(percept)
+        if place < route.length:
+            self.charge(percept, route.rules[place], self.clock - route.times[place])
+            route.length = place
+
+    def share(self, reward: float) -> None:
+        """Give the rule i places before the end of the route f(i) = reward * ratio**i, and start afresh."""
+        route = self.route
+        if self.shares:
+            self.rewards[self.percepts] += 1.0
+            for place in range(route.length - 1, -1, -1):
+                self.credit[route.rules[place]] += reward
+                self.effort[route.rules[place]] += self.clock - route.times[place]
+                self.rewards[route.percepts[place]] += 1.0
+                reward *= self.ratio
+        route.clear()
+
+    def strength(self, percept: int, action: int) -> float:
+        """Credit; or the outlook, while no reward has been shared at all."""
+        rule = percept * self.actions + action
+        return self.credit[rule] if self.rewards[self.percepts] > 0.0 else self.outlook.outlook[rule]
+
+    def explored(self) -> bool:
+        percept, action = divmod(self.chosen, self.actions)
+        return self.outlook.is_untried(self.chosen) or action != self.best(percept)
+
+    def explain(self, percept: int, action: int) -> str:
+        row, patience = percept * self.actions, self.patience
+        if action == patience.action:
+            limit = max(math.ceil(patience.limit(row + action)), patience.run + 1)
+            return "keeping at it: nothing has changed yet, and this is try {} of at most {}".format(
+                patience.run + 1, limit
+            )
+        reason = self.reason(percept, action)
+        if patience.action == NO_ACTION:
+            return reason
+        tries = "one try" if patience.run == 1 else "{} tries".format(patience.run)
+        return "the last action changed nothing in {}, so this one instead: {}".format(tries, reason)
+
+    def reason(self, percept: int, action: int) -> str:
+        row = percept * self.actions
+        credits = self.credit[row : row + self.actions]
+        if self.outlook.is_untried(row + action):
+            return "it has never been tried here"
+        if credits[action] == max(credits) > 0.0:
+            return "it has earned {:.0%} of the credit here".format(credits[action] / sum(credits))
+        if self.patience.action != NO_ACTION:
+            return "it changes things in {:.0%} of its tries".format(self.patience.liveliness(action))
+        if max(credits) > 0.0:
+            return "another action has more credit here, but this one may be quicker and is due a try"
+        return "nothing has credit here yet, and this one leads towards what is new or promising"
+
+    def memory(self) -> "dict[str, array[Any]]":
+        return {
+            name: getattr(part, name) for part in (self, self.outlook, self.patience) for name in part.tables
+        }
+
+    def bounds(self, table: str) -> "tuple[float, float]":
+        return 0, float("inf")
