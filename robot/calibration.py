@@ -21,9 +21,10 @@ AIM_DEGREES = 6.0
 FRINGE = 3  # steps of a sweep, to each side of the food's bright core, that are not yet the room
 STEP_CM = 4.0
 BEYOND_CM = 12.0  # from the bumper; no food this far off may count as touched
+LEFT_CM = 22.0  # from the bumper; food this far off has been left behind
 BEHIND_CM = 12.0  # how far it dares back past its place, with no sense of what is there
 FARTHEST_CM = 150.0
-NEAR_SHARE = 0.7  # of the brightness at the bumper: the least that counts as arm's length
+NEAR_SHARE = 0.8  # of the brightness at the bumper: the least that counts as arm's length
 WIDEST_TURN = 25.0  # degrees; more could step over the food's width at the bumper
 
 
@@ -55,7 +56,10 @@ class Survey:
         near_above = self.arms_length(reach - self.dark, close - self.dark, beyond - self.dark)
 
         self.person.tell("Calibrating: backing away, and then returning to its place.")
-        sight_cm, is_estimate = self.measure_sight(place_cm, beyond)
+        still_seen = self.retreat(max(place_cm - BEYOND_CM, 0.0) + BEHIND_CM)
+        far = max(self.level(10) - self.dark, self.seen_above / 2)
+        far_cm = self.approach()  # on the way out, the wheels may have slipped against a wall
+        fading_per_cm = math.log(max((beyond - self.dark) / far, 1.1)) / max(far_cm - BEYOND_CM, STEP_CM)
         self.drive.go(-place_cm, 0.0)
         self.aim()
         figures = {
@@ -65,12 +69,13 @@ class Survey:
             "reach": reach,
             "seen_above": self.seen_above,
             "near_above": near_above,
-            "sight_cm": sight_cm,
+            "left_below": max(far * math.exp(fading_per_cm * (far_cm - LEFT_CM)), 1.5 * self.seen_above),
+            "sight_cm": max(far_cm + math.log(far / self.seen_above) / fading_per_cm, place_cm),
             "view_degrees": view,
             "turn_degrees": min(view / 2, WIDEST_TURN),
         }
         rounded = {name: round(float(value), 1) for name, value in figures.items()}
-        return dict(rounded, food=self.food, sight_is_estimated=is_estimate)
+        return dict(rounded, food=self.food, sight_is_estimated=still_seen)
 
     def look(self, times: int) -> "list[int]":
         readings = []
@@ -174,22 +179,13 @@ class Survey:
             )
         return near_above
 
-    def measure_sight(self, place_cm: float, beyond: float) -> "tuple[float, bool]":
-        """Back away, then return to the bumper. If the food is still in view, extend the way that it faded."""
-        lost = False
-        for _ in range(math.ceil((max(place_cm, BEYOND_CM) + BEHIND_CM - BEYOND_CM) / STEP_CM)):
+    def retreat(self, cm: float) -> bool:
+        """Back away this far, or until the food is lost. Say whether it is still seen."""
+        for _ in range(math.ceil(cm / STEP_CM)):
             self.drive.go(-STEP_CM, 0.0)
-            lost = not self.sees(self.level(3))
-            if lost:
-                break
-        far = self.level(10) - self.dark
-        far_cm = (
-            self.approach()
-        )  # wheels may have slipped against a wall on the way out, but not on the way in
-        if lost or not self.seen_above < far < beyond - self.dark:
-            return max(far_cm - STEP_CM / 2, place_cm), False
-        fading_per_cm = math.log((beyond - self.dark) / far) / max(far_cm - BEYOND_CM, STEP_CM)
-        return far_cm + math.log(far / self.seen_above) / fading_per_cm, True
+            if not self.sees(self.level(3)):
+                return False
+        return True
 
 
 def summary(calibration: "Calibration") -> "list[tuple[str, str]]":

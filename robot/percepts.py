@@ -19,6 +19,7 @@ class Eye:
         self.dark = float(calibration["dark"])
         self.seen_above = float(calibration["seen_above"])
         self.near_above = float(calibration["near_above"])
+        self.left_below = float(calibration["left_below"])
         self.in_glare = False  # whether the last reading was bright
         self.glare_spun = 0.0  # degrees since the light came on
         self.dimmest = 0  # reading in that time
@@ -32,6 +33,10 @@ class Eye:
 
     def is_near(self, light: int) -> bool:
         return light > self.dark + self.near_above
+
+    def has_left(self, light: int) -> bool:
+        """Whether food that gives this light, when faced, is over 30 cm away."""
+        return light < self.dark + self.left_below
 
     def percept(self, light: int, touch: int) -> int:
         """A touch without the brightness of food at arm's length is a bump, and counts as nothing."""

@@ -145,7 +145,7 @@ class SensorJudge(Judge):
                 return
 
     def reconsider(self, command: str) -> None:
-        """The robot may have been askew, or misled by noise: look for the light more widely, and start afresh."""
+        """The robot may have been askew, or misled by noise: look more widely, and start afresh."""
         if command == "hand" or self.motor_trouble() or self.saw_nothing():
             raise RunFailed(self.advice(command))
         suspect = self.spin or min(self.approaches)

@@ -5,7 +5,7 @@ from learner.errors import RunFailed
 from robot.caretaker import Caretaker, patiently
 from robot.departure import Departure
 from robot.drive import DEGREES_PER_PERCENT_MS, Drive
-from robot.percepts import NOTHING, PERCEPT_NAMES, TOUCHED, Eye
+from robot.percepts import NOTHING, PERCEPT_NAMES, SEEN, TOUCHED, Eye
 from robot.seam import MAX_PULSE_MS, Robot
 from robot.tasks.base import RobotTask, RobotWorld
 
@@ -43,6 +43,8 @@ class Forage(RobotWorld):
         wheel_degrees = calibration["turn_degrees"] / self.drive.spin_per_degree
         self.turn_speed = min(max(int(wheel_degrees / (DEGREES_PER_PERCENT_MS * self.pulse_ms)), 1), 100)
         self.percept = NOTHING
+        self.sight_cm = float(calibration["sight_cm"])
+        self.chased_cm = 0.0  # by the encoders, since it last turned or lost the food
         self.is_new = True
         self.hand_closed = True  # for all it knows
         self.fed = False  # and not yet parted from that food
@@ -55,10 +57,9 @@ class Forage(RobotWorld):
         at_food = self.fed or self.percept == TOUCHED
         self.open_hand()
         if at_food:
-            self.departure.back_off()
             self.departure.drive_off()
         elif self.is_new:
-            self.departure.look_round()
+            self.departure.look_round()  # which shows the eye a room that it was not calibrated in
         self.departure.face_anywhere()
         self.is_new = self.fed = False
         self.blocked_for = 0
@@ -75,6 +76,14 @@ class Forage(RobotWorld):
             return TOUCHED, 1.0, GOAL
         self.eye.adapt(self.robot.light, self.drive.spun)
         return self.look(), 0.0, GOING
+
+    def is_blocked(self) -> bool:
+        """Snagged by its side, it feels nothing. But it should have met food that it saw so far back."""
+        drive = self.drive
+        self.chased_cm = (
+            self.chased_cm + drive.advanced if self.percept == SEEN and drive.advanced > 1.0 else 0.0
+        )
+        return drive.stalled or self.robot.touch != 0 or self.chased_cm > self.sight_cm
 
     def look(self) -> int:
         robot = self.robot
@@ -137,11 +146,10 @@ class FoodWatch(Caretaker):
         world = self.forage
         world.open_hand()
         world.departure.back_off()
-        before = self.robot.light - world.eye.dark
         self.person.request("Move the {} somewhere else, at least 30 cm from the robot.".format(food))
         world.drive.pulse(0, 0, 0, 0)
         world.look()
-        world.fed = self.robot.light - world.eye.dark > 0.6 * before
+        world.fed = not world.eye.has_left(self.robot.light)
         self.last_asked = self.robot.seconds
 
 
