@@ -6,6 +6,7 @@ from learner.model import NO_BRANCH, Model
 
 ROOM = 8  # branches for each rule, on average
 MAX_BRANCHES = 16 * 10**6
+ARRIVED = -1
 MOST_TRIES = 2**31 - 1  # that a table of integers can count
 
 
@@ -28,6 +29,7 @@ class Experience(Model):
         self.next_into = integers(capacity)
         self.is_start = integers(states + 1)
         self.last_hopeful = integers(states + 1)  # the last survey that found a way from here
+        self.via = integers(states + 1)  # the first step of that way
         self.queue = integers(states + 1)
         self.surveys = 0
 
@@ -47,7 +49,7 @@ class Experience(Model):
         self.next_into[branch], self.first_into[node] = self.first_into[node], branch
         if outcome == GOING and not self.is_seen[target]:
             self.see(target)
-            self.last_hopeful[target] = self.surveys
+            self.last_hopeful[target], self.via[target] = self.surveys, ARRIVED
 
     def relink(self) -> None:
         """Rebuild the lists around branches that came from a saved policy."""
@@ -77,28 +79,32 @@ class Experience(Model):
         head = tail = 0
         for index in range(self.seen_count):
             if self.fewest_tries(self.seen[index]) < k:
-                tail = self.enqueue(self.seen[index], tail)
+                tail = self.enqueue(self.seen[index], ARRIVED, tail)
         while head < tail:
             node = self.queue[head]
             head += 1
             if self.is_start[node]:
-                tail = self.enqueue(self.ending, tail)
+                tail = self.enqueue(self.ending, node, tail)
             branch = self.first_into[node]
             while branch != NO_BRANCH:
-                tail = self.enqueue(self.rule[branch] // self.actions, tail)
+                tail = self.enqueue(self.rule[branch] // self.actions, node, tail)
                 branch = self.next_into[branch]
 
-    def enqueue(self, node: int, tail: int) -> int:
+    def enqueue(self, node: int, via: int, tail: int) -> int:
         if self.is_hopeful(node):
             return tail
-        self.last_hopeful[node], self.queue[tail] = self.surveys, node
+        self.last_hopeful[node], self.via[node], self.queue[tail] = self.surveys, via, node
         return tail + 1
 
     def is_hopeful(self, node: int) -> bool:
         return self.last_hopeful[node] == self.surveys
 
-    def leads_on(self, rule: int) -> bool:
-        branch = self.first[rule]
-        while branch != NO_BRANCH and not self.is_hopeful(self.node(branch)):
+    def leads_on(self, state: int, action: int) -> bool:
+        """Whether the rule can lead to a hopeful node whose way on is not straight back here."""
+        branch = self.first[state * self.actions + action]
+        while branch != NO_BRANCH:
+            node = self.node(branch)
+            if self.is_hopeful(node) and node != state and self.via[node] != state:
+                return True
             branch = self.sibling[branch]
-        return branch != NO_BRANCH
+        return False

@@ -1,7 +1,7 @@
 """k-certainty exploration (Miyazaki, Yamamura and Kobayashi 1995), and policy iteration on what it finds.
 
 A rule is *k-certain* once it has been tried k times. Try a rule here that is not. Failing that, take any
-that can lead to a percept that has one. When there is no such way, raise k.
+that can lead to a percept that has one, avoiding loops of k-certain rules. When there is no way, raise k.
 """
 
 from learner.contracts import CUT_OFF, Learner, integers, reals
@@ -45,8 +45,8 @@ class Explorer(Learner):
 
     def explore(self, percept: int, k: int) -> int:
         for action in range(self.actions):
-            rule = percept * self.actions + action
-            self.appeal[action] = 2.0 if self.model.tries[rule] < k else 1.0 * self.model.leads_on(rule)
+            is_certain = self.model.tries[percept * self.actions + action] >= k
+            self.appeal[action] = 1.0 * self.model.leads_on(percept, action) if is_certain else 2.0
         return self.greedy.choose(self.appeal, 0)
 
     def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
