@@ -33,3 +33,32 @@ def report(
         terminal.print_json({"report": str(written), "runs": [str(run) for run in runs]})
     else:
         terminal.say(f"Wrote {written}")
+
+
+@app.command()
+def view(
+    run: Annotated[
+        Path | None,
+        typer.Argument(metavar="[RUN]", help="A run's folder, or a folder of runs. Default: ./runs."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="0 for any free one. Default: 8765, if it is free.")
+    ] = None,
+    config: options.Config = None,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
+    json: options.Json = False,
+) -> None:
+    """Serve the live view and the grid playground, until interrupted."""
+    from bricklearn.cli import terminal
+    from bricklearn.settings import load_settings
+    from bricklearn.view.server import ViewServer
+
+    load_settings(config, None)
+    server = ViewServer(run, port, config)
+    if json:
+        terminal.print_json({"url": server.url})
+    else:
+        terminal.say(f"Open {server.url} in a browser. Press Ctrl-C to end.")
+        if browser and terminal.out.is_terminal:
+            typer.launch(server.url)
+    server.serve()

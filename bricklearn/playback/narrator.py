@@ -1,6 +1,7 @@
 """What a learner was thinking at each step: why it chose an action, and which rules changed."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 from learner.contracts import GOING, Learner
@@ -27,6 +28,9 @@ class Narrator:
         self.known = {percept: self._row(percept) for percept in whole}
         self.recent: dict[int, None] = {}  # as an ordered set
         self.news: list[tuple[int, float, float]] = []
+        # Profit Sharing shows a hope as its strength until the first reward, but a gain is always credit.
+        self.credit = getattr(learner, "credit", None)
+        self.credit_before = copy(self.credit)
 
     def table(self) -> list[tuple[int, float]]:
         """Each rule with its strength, except those of no strength."""
@@ -61,7 +65,13 @@ class Narrator:
                 self.known[percept] = after
                 for rule, (old, new) in enumerate(zip(before, after, strict=True), percept * len(after)):
                     if new != old:
-                        yield rule, rounded(new), rounded(new - old)
+                        yield rule, rounded(new), rounded(self._gain(rule, new - old))
+
+    def _gain(self, rule: int, growth: float) -> float:
+        if self.credit is None or self.credit_before is None:
+            return growth
+        gain, self.credit_before[rule] = self.credit[rule] - self.credit_before[rule], self.credit[rule]
+        return gain
 
     def _row(self, percept: int) -> list[float]:
         return [self.learner.strength(percept, action) for action in range(self.learner.actions)]

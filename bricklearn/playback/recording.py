@@ -75,9 +75,12 @@ class Recording:
     def overview(self) -> dict[str, Any]:
         header = self.header
         rows = [BEFORE_FIRST_STEP, *self.samples, self.latest]
-        return describe(header) | {
+        return {
+            "task": header["task"]["name"],
+            "learner": header["learner"]["name"],
+            "backend": header["backend"],
+            "planned": header["actions"],
             "steps": self.steps,
-            "agents": header["world"]["agents"],
             "percepts": self.log.percepts,
             "actions": [self.action_name(action) for action in range(self.log.actions)],
             "scene": header.get("scene") or {},
@@ -179,17 +182,6 @@ class Recording:
             strengths = [rounded(self.learner.strength(*rule)) for rule in self.tracked]
             self.samples.append(row_of(chunk, index) | {"strengths": strengths})
         self.relearning.feed(chunk, fed)
-
-
-def describe(plan: dict[str, Any]) -> dict[str, Any]:
-    """What a plan, or a log's header, says about a run."""
-    return {
-        "task": plan["task"]["name"],
-        "learner": plan["learner"]["name"],
-        "backend": plan["backend"],
-        "seed": plan["seed"],
-        "planned": plan["actions"],
-    }
 
 
 def _commonest(column: np.ndarray, kinds: int, most: int) -> list[int]:

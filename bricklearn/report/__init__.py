@@ -21,7 +21,7 @@ def write_report(folders: Sequence[Path], target: Path | None = None) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(page.encode(errors="replace"))
+            draft.write_bytes(page)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -19,7 +19,7 @@ IMPORT = re.compile(r'^import [^;]+ from "\./([\w-]+\.js)";\n', re.MULTILINE)
 EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def render(folders: Sequence[Path]) -> str:
+def render(folders: Sequence[Path]) -> bytes:
     studies = [study(folder, share=1 / len(folders)) for folder in folders]
     comparisons = compare(studies) if len(studies) > 1 else []
     script = "".join(_modules("report-page.js", {}).values())
@@ -28,7 +28,7 @@ def render(folders: Sequence[Path]) -> str:
     templates = Environment(
         loader=FileSystemLoader(WEB), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    return templates.get_template("report.html.jinja").render(
+    page = templates.get_template("report.html.jinja").render(
         studies=studies,
         comparisons=comparisons,
         script=Markup(script),
@@ -36,6 +36,7 @@ def render(folders: Sequence[Path]) -> str:
         policy=f"default-src 'none'; img-src data:; script-src {_hash(script)}; style-src {_hash(style)}",
         data=Markup(to_json(data).replace("<", "\\u003c")),
     )
+    return page.encode(errors="replace")
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:

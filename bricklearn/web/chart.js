@@ -64,7 +64,7 @@ export class Chart {
     [y0, y1] = [y0 === 0 ? 0 : y0 - (y1 - y0) * 0.06, y1 + (y1 - y0) * 0.08];
     const rows = roundTicks(y0, y1, height / em / 3.2);
     const left = (Math.max(...rows.map((row) => tickText(row).length)) * 0.62 + 0.8) * em;
-    const [right, top, bottom] = [width - 1.2 * em, 0.5 * em, height - 2.7 * em];
+    const [right, top, bottom] = [width - 1.6 * em, 0.5 * em, height - 2.7 * em];
     const px = (x) => (left + ((x - x0) / (x1 - x0)) * (right - left)).toFixed(1);
     const py = (y) => (bottom - ((clamp(y, y0, y1) - y0) / (y1 - y0)) * (bottom - top)).toFixed(1);
     const points = (xs, ys) => xs.flatMap((x, i) => (Number.isFinite(ys[i]) ? `${px(x)},${py(ys[i])}` : []));

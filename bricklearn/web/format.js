@@ -4,7 +4,7 @@ export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export const whole = (value) => Math.round(value).toLocaleString("en");
 
-/** Three significant digits, with a true minus sign. */
+/** Up to three significant digits, with a true minus sign. */
 export function brief(value) {
   const size = Math.abs(value);
   const text =
@@ -12,7 +12,7 @@ export function brief(value) {
       ? size.toExponential(0)
       : size >= 100
         ? whole(size)
-        : String(Number(size.toPrecision(3)));
+        : String(Number(size.toPrecision(size < 0.01 ? 1 : size < 0.1 ? 2 : 3)));
   return (value < 0 ? "−" : "") + text;
 }
 

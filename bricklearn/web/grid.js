@@ -27,14 +27,15 @@ function label(value) {
 }
 
 export class Grid {
-  /** `rows` are the map's lines of text. */
-  constructor(rows) {
+  /** `rows` are the map's lines of text; `learner` is a name. */
+  constructor(rows, learner) {
+    this.exploring = learner === "ps" ? "Trying" : "Random"; // Profit Sharing explores on purpose
     this.marks = rows.join("");
     this.width = rows[0].length;
     this.labelled = Math.max(this.width, rows.length) <= MOST_LABELLED;
     this.drawn = new Map();
-    for (const layer of ["values", "answer", "walk", "top"]) this[layer] = svg("g", { class: layer });
-    this.walker = svg("g", { class: "walker" }, svg("circle", { r: 20 }), svg("text"));
+    for (const layer of ["values", "route", "answer", "walk", "top"]) this[layer] = svg("g", { class: layer });
+    this.walker = svg("g", { class: "walker" }, svg("circle", { r: 17 }), svg("text"));
     const [across, down] = [this.width * 100, rows.length * 100];
     const special = [...this.marks].flatMap((mark, cell) => (mark === "." ? [] : this.#tile(mark, cell)));
     const lines = [
@@ -46,7 +47,7 @@ export class Grid {
       "svg",
       { class: "grid", viewBox: `-3 -3 ${across + 6} ${down + 6}`, role: "img", "aria-label": "The map" },
       svg("rect", { class: "ground", ...outline }),
-      this.values,
+      [this.route, this.values],
       svg("path", { class: "lines", d: lines.join("") }),
       special,
       svg("rect", { class: "rim", ...outline }),
@@ -78,15 +79,15 @@ export class Grid {
     this.#showValues(tape, (now - (now % this.marks.length)) * 4);
     this.#showWalk(frames);
     const [x, y] = this.centre(now);
+    this.walker.classList.toggle("random", Boolean(tape.frame?.explored));
     adjust(this.walker, { visibility: "visible", "--x": `${x}px`, "--y": `${y}px` });
     adjust(this.walker, { "--glide": `${seconds < 0.05 ? 0 : Math.min(seconds, 0.2)}s` });
-    this.walker.lastChild.textContent = frames.length ? (tape.frame.age ?? frames.length) : "";
+    this.walker.lastChild.textContent = tape.frame?.age ?? "";
   }
 
   /** The exact solution: each cell's value and best moves, and a best route. Null takes it away. */
   showAnswer(answer) {
-    if (!answer) return fill(this.answer);
-    const cells = answer.cells.map(({ cell, value, moves }) =>
+    const cells = answer?.cells.map(({ cell, value, moves }) =>
       this.at(
         cell,
         {},
@@ -94,8 +95,8 @@ export class Grid {
         this.labelled && svg("text", { x: -46, y: 40 }, label(value) || "0"),
       ),
     );
-    const points = answer.route.map((cell) => this.centre(cell)).join(" ");
-    return fill(this.answer, svg("polyline", { points }), cells);
+    fill(this.answer, cells);
+    fill(this.route, answer && svg("polyline", { points: answer.route.map((cell) => this.centre(cell)).join(" ") }));
   }
 
   #tile(mark, cell) {
@@ -152,15 +153,15 @@ export class Grid {
 
   /** Each cell bears the number of the step that last entered it. */
   #showWalk(frames) {
-    const entered = new Map(frames.map((frame, index) => [frame.after, { ...frame, age: frame.age ?? index + 1 }]));
+    const entered = new Map(frames.map((frame) => [frame.after, frame]));
     const path = frames.length ? [frames[0].percept, ...frames.map((frame) => frame.after)] : [];
     const badge = (frame) =>
       this.at(
         frame.after,
         { class: frame.explored ? "visit random" : "visit" },
         svg("circle", { r: 14 }),
-        svg("text", {}, frame.age),
-        frame.explored && [svg("rect", { x: -31, y: 13, width: 62, height: 17, rx: 8 }), svg("text", { class: "tag", y: 22 }, "Random")],
+        svg("text", { class: frame.age > 99 && "long" }, frame.age),
+        frame.explored && [svg("rect", { x: -31, y: 14, width: 62, height: 17, rx: 8 }), svg("text", { class: "tag", y: 23 }, this.exploring)],
       );
     fill(this.walk, svg("polyline", { points: path.map((cell) => this.centre(cell)).join(" ") }), [...entered.values()].map(badge));
   }

@@ -65,8 +65,12 @@ export class Player {
     return this.#seek(position);
   }
 
-  step(by) {
+  halt() {
     this.playing = this.atEdge = false;
+  }
+
+  step(by) {
+    this.halt();
     return this.#seek(this.wanted + by);
   }
 

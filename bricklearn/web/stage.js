@@ -16,7 +16,7 @@ export class Stage {
   /** `onshow(tape)` is called whenever a position has been drawn. */
   constructor(run, fetchReel, onshow = () => {}) {
     this.run = run;
-    this.drawing = run.scene.kind === "grid" ? new Grid(run.scene.rows) : hasRobot(run) ? new Arena(run) : null;
+    this.drawing = run.scene.kind === "grid" ? new Grid(run.scene.rows, run.learner) : hasRobot(run) ? new Arena(run) : null;
     this.tally = html("div", { class: "tally" });
     const parts = [this.drawing, new Moment(run), new Rules(run)].filter(Boolean);
     this.player = new Player(fetchReel, (tape, seconds) => {

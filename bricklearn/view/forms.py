@@ -1,0 +1,84 @@
+"""What the pages may ask for. A field's title is its name in a message."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from learner.errors import BadInput
+from learner.rng import MAX_SEED
+
+MAX_ACTIONS = 100_000
+MAX_SPEED = 1000
+MAX_LANE_STEPS = 5000
+
+Seed = Annotated[int, Field(title="The seed", ge=0, le=MAX_SEED)]
+Speed = Annotated[float, Field(title="The speed", ge=0, le=MAX_SPEED)]
+Gamma = Annotated[float, Field(title="The discount", ge=0, le=1)]
+
+
+class Form(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def read(cls, given: bytes | dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate_json(given) if isinstance(given, bytes) else cls.model_validate(given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+        name = str(problem["loc"][0]) if problem["loc"] else "The request"
+        title = name in cls.model_fields and cls.model_fields[name].title
+        complaint = problem["msg"]
+        joint = complaint.removeprefix("Input") if complaint.startswith("Input") else f": {complaint}"
+        raise BadInput(f"{title or name}{joint}.")
+
+
+class RunName(Form):
+    run: str
+
+
+class Look(RunName):
+    seen: str = ""  # the mark of the last status
+
+
+class Place(RunName):
+    first: int = Field(ge=0)
+
+
+class Pace(RunName):
+    speed: Speed
+
+
+class Spot(RunName):
+    x: float
+    y: float
+
+
+class NewRun(Form):
+    # Never a free TASK: that could name a file to read, or code to run.
+    task: Literal["forage", "line", "wander", "grid", "cliff", "maze"] = Field(title="The task")
+    learner: str = Field("", title="The learner", max_length=500)
+    actions: int = Field(1000, title="The number of actions", ge=1, le=MAX_ACTIONS)
+    seed: Seed = 0
+    speed: Speed = 4
+
+
+class MapText(Form):
+    map: str
+    source: str = Field("The map", max_length=300)
+
+
+class Question(Form):
+    map: str
+    gamma: Gamma
+
+
+class NewLane(Question):
+    learner: Literal["q", "sarsa", "ps", "rpm"] = Field(title="The learner")
+    alpha: float = Field(title="The learning rate", ge=0, le=1)
+    epsilon: float = Field(title="Epsilon", ge=0, le=1)
+    seed: Seed
+
+
+class LaneSteps(Form):
+    lane: int
+    count: int = Field(ge=1, le=MAX_LANE_STEPS)

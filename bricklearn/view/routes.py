@@ -1,0 +1,147 @@
+"""The server's addresses. A GET never changes anything."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from bricklearn.playback.wire import to_json
+from bricklearn.report.page import WEB, render
+from bricklearn.view import forms, playground
+from bricklearn.view.following import Following, Shelf
+from bricklearn.view.guard import Guard
+from bricklearn.view.paced import PacedRun, PacedRuns
+from learner.errors import BadInput, BricklearnError
+from sim.worlds.grid_map import format_map
+
+LOOK_SECONDS, WAIT_SECONDS = 0.01, 0.5
+PAGES = {"": "view.html", "playground": "playground.html"}
+KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def _json(data: Any) -> Response:
+    return Response(to_json(data), media_type="application/json")
+
+
+def _route(method: str, name: str, form: type[forms.Form], answer: Callable[[Any], Any]) -> Route:
+    """Bad input is an answer like any other, `{"error": message}`, for the page to show."""
+
+    async def endpoint(request: Request) -> Response:
+        asked = form.read(await request.body() if method == "POST" else dict(request.query_params))
+        return _json(await run_in_threadpool(answer, asked))
+
+    return Route(f"/api/{name}", endpoint, methods=[method])
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    return _json({"error": str(error)})
+
+
+def _file(request: Request) -> Response:
+    name = request.path_params.get("name", "")
+    files = {path.name: path for path in WEB.iterdir() if path.suffix in KINDS}
+    if not (path := files.get(PAGES.get(name, name))):
+        raise HTTPException(404)
+    return Response(path.read_bytes(), media_type=KINDS[path.suffix])
+
+
+class RunDesk:
+    """Answers about runs."""
+
+    def __init__(self, shelf: Shelf, paced: PacedRuns) -> None:
+        self.shelf = shelf
+        self.paced = paced
+
+    async def status(self, request: Request) -> Response:
+        """Answers as soon as the run has news, or after a moment without."""
+        look = forms.Look.read(dict(request.query_params))
+        following = await run_in_threadpool(self.shelf.follow, look.run)
+        deadline = time.monotonic() + WAIT_SECONDS
+        while following.mark() == look.seen and time.monotonic() < deadline:
+            await asyncio.sleep(LOOK_SECONDS)
+        return _json(await run_in_threadpool(self._status, following))
+
+    def _status(self, following: Following) -> dict[str, Any]:
+        run = self.paced.find(following.folder)
+        return following.status() | {"speed": run.speed if run else None}
+
+    def report(self, request: Request) -> Response:
+        try:
+            page = render([self.shelf.follow(forms.RunName.read(dict(request.query_params)).run).folder])
+        except BadInput as error:
+            return PlainTextResponse(str(error).encode(errors="replace"), 404)
+        # The page brings the rest of its policy with it.
+        return HTMLResponse(page, headers={"Content-Security-Policy": "frame-ancestors 'none'"})
+
+    def start(self, form: forms.NewRun) -> dict[str, str]:
+        folder = self.paced.start(
+            form.task, form.learner.strip() or None, form.actions, form.seed, form.speed
+        )
+        return {"run": self.shelf.add(folder)}
+
+    def pace(self, form: forms.Pace) -> None:
+        self._own(form.run).speed = form.speed
+
+    def _own(self, name: str) -> PacedRun:
+        if run := self.paced.find(self.shelf.follow(name).folder):
+            return run
+        raise BadInput("That works only while a run that was started from this page is going.")
+
+    def routes(self) -> list[Route]:
+        follow = self.shelf.follow
+        return [
+            Route("/api/status", self.status),
+            Route("/report", self.report),
+            _route("GET", "runs", forms.Form, lambda _: self.shelf.listing()),
+            _route("GET", "reel", forms.Place, lambda form: follow(form.run).reel(form.first)),
+            _route("POST", "start", forms.NewRun, self.start),
+            _route("POST", "stop", forms.RunName, lambda form: follow(form.run).stop()),
+            _route("POST", "pace", forms.Pace, self.pace),
+            _route("POST", "lamp", forms.Spot, lambda form: self._own(form.run).move_lamp(form.x, form.y)),
+        ]
+
+
+def _playground_routes() -> list[Route]:
+    lanes = playground.Lanes()
+
+    def check(form: forms.MapText) -> dict[str, Any]:
+        checked = playground.read(form.map, form.source)
+        return {"rows": checked.rows, "settings": checked.settings, "text": format_map(checked)}
+
+    def open_lane(form: forms.NewLane) -> dict[str, int]:
+        lane = playground.Lane(playground.read(form.map), form.learner, form.model_dump(), form.seed)
+        return {"lane": lanes.add(lane)}
+
+    return [
+        _route("GET", "maps", forms.Form, lambda _: playground.EXAMPLES),
+        _route("POST", "map", forms.MapText, check),
+        _route(
+            "POST",
+            "answer",
+            forms.Question,
+            lambda form: playground.answer(playground.read(form.map), form.gamma),
+        ),
+        _route("POST", "lane", forms.NewLane, open_lane),
+        _route("POST", "steps", forms.LaneSteps, lambda form: lanes.find(form.lane).reel(form.count)),
+    ]
+
+
+def make_app(place: Path, paced: PacedRuns, port: int) -> ASGIApp:
+    """`place` is a run's folder, or a folder of runs."""
+    routes = [
+        *RunDesk(Shelf(place), paced).routes(),
+        *_playground_routes(),
+        Route("/", _file),
+        Route("/{name}", _file),
+    ]
+    refusals: dict[Any, Any] = {BricklearnError: _refuse, ClientDisconnect: _refuse}
+    return Guard(Starlette(routes=routes, exception_handlers=refusals), port)

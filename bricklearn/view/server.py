@@ -1,0 +1,68 @@
+"""Serving the pages, on loopback only."""
+
+import errno
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from bricklearn import plans
+from bricklearn.view.following import is_run
+from bricklearn.view.paced import PacedRuns
+from bricklearn.view.routes import make_app
+from learner.errors import BadInput, RunFailed
+
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8765
+
+
+class ViewServer:
+    """It takes its port at once, so `url` can be given out before `serve` is called."""
+
+    def __init__(self, place: Path | None, port: int | None, config: Path | None = None) -> None:
+        """`place` is a run or a folder of runs; by default ./runs. With no `port`, any free one will do."""
+        if place and not (is_run(place) or any(map(is_run, place.glob("*/")))):
+            raise BadInput(
+                f"{place} is not a run's folder, nor a folder of runs: it has no log.jsonl or plan.json."
+            )
+        self.socket = _listen(port)
+        port = self.socket.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{port}/"
+        self.paced = PacedRuns(config)
+        settings = uvicorn.Config(
+            make_app(place or plans.RUNS, self.paced, port),
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=5,
+        )
+        self.server = uvicorn.Server(settings)
+
+    def serve(self) -> None:
+        """Until Ctrl-C or `stop`. Runs that were started from the page are then stopped, and kept."""
+        try:
+            with self.socket, suppress(KeyboardInterrupt):
+                self.server.run([self.socket])
+        finally:
+            self.paced.close()
+
+    def stop(self) -> None:
+        self.server.should_exit = True
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        why = "another program has it" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
+        raise RunFailed(
+            f"Cannot listen on port {port}: {why}. Choose another, or --port 0 for any free one."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+    return listener

@@ -1,0 +1,50 @@
+// A learner's update rule, with the present step's numbers written under its symbols.
+
+import { html } from "./dom.js";
+import { brief } from "./format.js";
+import { DIRECTIONS } from "./grid.js";
+
+const term = (symbol, value, kind = "") => html("span", { class: `term ${kind}` }, html("i", {}, symbol), html("b", {}, value ?? "·"));
+const sign = (symbol) => html("span", { class: "term sign" }, html("i", {}, symbol), html("b", {}, symbol));
+const number = (value) => (value == null ? null : brief(value));
+const operand = (value) => (value < 0 ? `(${brief(value)})` : number(value));
+
+function valueUpdate(frame, { learner, alpha, gamma }) {
+  const update = frame?.update ?? {};
+  const terms = [
+    [term("Q(s, a)", number(update.new), "result"), sign("←"), term("Q(s, a)", number(update.old)), sign("+")],
+    [term("α", alpha), sign("× ("), term("r", number(update.reward)), sign("+"), term("γ", gamma), sign("×")],
+    [term(learner === "q" ? "max Q(s′, ·)" : "Q(s′, a′)", operand(update.future)), sign("−")],
+    [term("Q(s, a)", operand(update.old)), sign(")")],
+  ];
+  const waiting = frame && learner === "sarsa" ? "SARSA updates a step once it knows the next action, a′." : "";
+  return { terms, rule: frame?.update, note: waiting };
+}
+
+function creditUpdate(frame) {
+  const rule = frame && frame.percept * 4 + frame.action;
+  const [, strength, gain] = frame?.changes.find(([changed]) => changed === rule) ?? [];
+  const old = gain && Math.abs(strength - gain) > 1e-4 * Math.abs(strength) ? strength - gain : gain && 0;
+  const terms = [
+    [term("W(s, a)", number(strength), "result"), sign("←"), term("W(s, a)", number(old)), sign("+")],
+    [term("its share of the reward", number(gain))],
+  ];
+  const others = gain ? ` ${frame.changes.filter((change) => change[2]).length - 1} earlier rules got smaller shares.` : "";
+  return { terms, rule: gain ? frame : null, note: "Credit comes only with a reward. Before the first, the colours show what it hopes for.", more: others };
+}
+
+function memoryUpdate(frame) {
+  const noted = frame?.explored ? DIRECTIONS[frame.action] : null;
+  const terms = [[term("primary(s)", noted, "result"), sign("←"), term("a", noted)]];
+  const more = frame?.outcome === "goal" ? " The goal copies primary memory to secondary." : "";
+  return { terms, rule: noted ? frame : null, note: frame ? `It obeys secondary memory.${more}` : "", more };
+}
+
+const FORMS = { q: valueUpdate, sarsa: valueUpdate, ps: creditUpdate, rpm: memoryUpdate };
+
+/** `placeName(percept)` puts a cell into words. */
+export function formula(frame, controls, placeName) {
+  const { terms, rule, note, more = "" } = FORMS[controls.learner](frame, controls);
+  const subject = rule ? `s is ${placeName(rule.percept)}, and a is ${DIRECTIONS[rule.action]}.${more}` : note;
+  return [html("div", { class: "terms" }, terms), html("p", { class: "hint" }, subject || "The numbers appear as it moves.")];
+}

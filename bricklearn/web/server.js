@@ -1,0 +1,42 @@
+// Asking the server, and telling the user when that goes wrong.
+
+import { byId } from "./dom.js";
+
+const UNREACHABLE = "The server does not answer. Is bricklearn view still running?";
+
+/** A problem that the user should read about, as opposed to a bug. */
+export class Refusal extends Error {}
+
+async function answerTo(address, options) {
+  let answer;
+  try {
+    const response = await fetch(address, options);
+    answer = response.ok ? await response.json() : { error: await response.text() };
+  } catch {
+    throw new Refusal(UNREACHABLE);
+  }
+  if (answer?.error) throw new Refusal(answer.error);
+  return answer;
+}
+
+export const get = (name, query = {}) => answerTo(`/api/${name}?${new URLSearchParams(query)}`);
+
+export const post = (name, form) =>
+  answerTo(`/api/${name}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(form) });
+
+export function say(message, place = byId("message")) {
+  if (place.textContent !== message) place.textContent = message;
+}
+
+/** The result of `action`; or null, with its refusal on show. */
+export async function attempt(action, place) {
+  try {
+    return await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    say(error.message, place);
+    return null;
+  }
+}
+
+export const pause = (seconds) => new Promise((resume) => setTimeout(resume, seconds * 1000));
