@@ -11,7 +11,7 @@ ACTIONS = [
 ]
 FORWARD, BACK, HALT = range(3)
 
-LEARNER = "q:alpha=0.3,initial=1"
+LEARNER = "ps"
 LIMIT = 50
 RESET = [Pulse("Turn away", left=65, right=-65, ms=400)]
 
@@ -29,4 +29,4 @@ def succeeded(now):
 
 
 def reward(now):
-    return 1 if succeeded(now) else -0.1
+    return 1 if succeeded(now) else 0
