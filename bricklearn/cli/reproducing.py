@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+WIDE = 140  # columns of a terminal that has room for explanations
+
 
 @app.command()
 def reproduce(
@@ -19,7 +21,7 @@ def reproduce(
         str | None, typer.Argument(metavar="[EXPERIMENT]", help=f"{', '.join(EXPERIMENTS)}. Default: all.")
     ] = None,
     seed: options.Seed = None,
-    jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Cores to use. Default: all.")] = None,
+    jobs: options.Jobs = None,
     out: options.Out = None,
     json: options.Json = False,
     yes: options.Yes = False,
@@ -49,15 +51,17 @@ def _show(chapter: "Chapter") -> None:
 
     from bricklearn.cli import terminal
 
-    colours = {True: "green", False: "red", None: "dim"}
-    rows = [
-        (
-            figure.name,
-            figure.paper_text,
-            figure.ours_text,
-            figure.needs,
-            Text(figure.verdict, colours[figure.passes]),
-        )
-        for figure in chapter.findings.figures
-    ]
-    terminal.out.print(terminal.table(chapter.title, ("figure", "paper", "ours", "needs", "verdict"), rows))
+    figures, colours = chapter.findings.figures, {True: "green", False: "red", None: "dim"}
+    columns: dict[str, list[str] | list[Text]] = {
+        "figure": [figure.name for figure in figures],
+        "paper": [figure.paper_text for figure in figures],
+        "ours": [figure.ours_text for figure in figures],
+        "verdict": [Text(figure.verdict, colours[figure.passes]) for figure in figures],
+    }
+    if terminal.out.width >= WIDE:
+        columns["needs"] = [figure.needs for figure in figures]
+        columns["what is measured"] = [figure.about for figure in figures]
+    grid = terminal.table(chapter.title, list(columns), zip(*columns.values(), strict=True))
+    for column in grid.columns:
+        column.no_wrap = str(column.header) in ("figure", "ours")
+    terminal.out.print(grid)

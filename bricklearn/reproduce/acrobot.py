@@ -1,13 +1,13 @@
 """Section 4.1 and Fig. 8: RPM, Profit Sharing and SGA swing up the acrobot, on three partitions."""
 
 from functools import partial
-from statistics import median
-from typing import Any
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bricklearn.reproduce.findings import Figure, Findings, Plot, at_most, exactly, under
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil, Score
 
 TITLE = "The acrobot (Fig. 8)"
 READING = (
@@ -17,8 +17,8 @@ READING = (
     "Each seed is then scored on 5 episodes with learning off, cut off at 10,000 actions. RPM follows its "
     "best saved policy; the others choose as they did in training.",
     "Profit Sharing has roulette, a ratio of 1/3 and an initial weight of 0.1. RPM starts again after 3,000 "
-    "actions without a reward, and whenever it has converged. The paper gives no settings for SGA, so we show "
-    "`sga:alpha=0.1,gamma=0.9` and the tuned `sga:alpha=1,gamma=0.99`.",
+    "actions without a reward, and whenever it has converged. The paper gives no settings for SGA, so we "
+    "show a slow one, `sga:alpha=0.1,gamma=0.9`, and a fast one, `sga:alpha=1,gamma=0.99`.",
     "At one-tenth torque a start is within 0.05 of rest. A policy counts as rational if it reaches the goal "
     "from 50 starts in a row, each within 20,000 actions.",
 )
@@ -29,28 +29,43 @@ WEAK_TASK = "acrobot:torque=0.1,start=0.05,cost=0,limit=20000," + PARTITIONS["2-
 LEARNERS = {
     "rpm": ("RPM", "rpm:confirm=1,starts=1000000"),
     "ps": ("Profit Sharing", CLASSIC),
-    "sga": ("SGA", "sga:alpha=0.1,gamma=0.9"),
-    "sga-tuned": ("SGA, tuned", "sga:alpha=1,gamma=0.99"),
+    "sga": ("Slow SGA", "sga:alpha=0.1,gamma=0.9"),
+    "sga-fast": ("Fast SGA", "sga:alpha=1,gamma=0.99"),
 }
 SEEDS = 100
 MARKS = (0, 5_000, 10_000, 20_000, 40_000, 60_000, 80_000, 100_000)
 EXAM_EPISODES, EXAM_LIMIT = 5, 10_000
 WEAK_STARTS = 50
 
-Curves = dict[tuple[str, str], np.ndarray]  # by learner and partition: a row a seed, a column a mark
+
+class Career(NamedTuple):
+    curve: list[float]  # the actions that one episode took, at each mark
+    final: Score
+
+
+Careers = dict[str, list[Career]]  # by learner, then by seed
 
 
 def run(lab: Lab) -> Findings:
-    curves = {
-        (name, partition): np.array(lab.each_seed(partial(_curve, name, partition), SEEDS))
-        for name in LEARNERS
+    careers = {
+        partition: {name: lab.each_seed(partial(_career, name, partition), SEEDS) for name in LEARNERS}
         for partition in PARTITIONS
     }
-    scores = {key: curve[:, -1].tolist() for key, curve in curves.items()}
-    quickest = min(map(median, scores.values()))
-    figures = [figure for partition in PARTITIONS for figure in _figures(partition, scores)]
+    medians = {partition: _medians(partition, careers[partition]) for partition in PARTITIONS}
+    quickest = min(figure.ours for figures in medians.values() for figure in figures.values())
+    figures = [
+        figure
+        for partition, by_learner in medians.items()
+        for figure in (*by_learner.values(), *_order_of_merit(partition, by_learner))
+    ]
     figures += [
-        Figure("acrobot/quickest", "The least of those medians", [quickest], "axis ends at 35", at_most(35)),
+        Figure(
+            "acrobot/quickest",
+            "The least of those medians, beside the top of the paper's axis",
+            [quickest],
+            "35 or fewer",
+            at_most(35),
+        ),
         Figure(
             "acrobot/weak/rational",
             "One-tenth torque, 2-3: share of random deterministic policies that are rational",
@@ -59,41 +74,57 @@ def run(lab: Lab) -> Findings:
             claim=exactly(0),
         ),
     ]
-    caption = f"Our Fig. 8: the median over {SEEDS} seeds, in a band that holds the middle half of them."
+    caption = f"Our Fig. 8: one episode from each of {SEEDS} seeds. The median, in a band of the middle half."
     remarks = [
-        "The paper's curves could not be read, only its order of merit and its axes, whose units are unclear.",
+        "The paper's curves could not be read, only its order of merit and its axes, in unclear units.",
         "At a ratio that meets the theorem, credit reaches a few steps of an episode of over a thousand.",
     ]
-    return Findings(figures, [Plot("fig8", caption, partial(_draw, curves))], remarks=remarks)
+    return Findings(figures, [Plot("fig8", caption, partial(_draw, careers))], remarks=remarks)
 
 
-def _curve(name: str, partition: str, seed: int) -> list[float]:
+def _career(name: str, partition: str, seed: int) -> Career:
     pupil = Pupil(TASK + PARTITIONS[partition], LEARNERS[name][1], seed)
+    examine = partial(pupil.examine, greedy=name == "rpm", limit=EXAM_LIMIT)
     curve = []
     for mark in MARKS:
         pupil.train(steps=mark - pupil.trial.steps)
-        episodes = EXAM_EPISODES if mark == MARKS[-1] else 1
-        curve.append(pupil.examine(episodes, greedy=name == "rpm", limit=EXAM_LIMIT).steps_per_episode)
-    return curve
+        curve.append(examine(1).steps_per_episode)
+    return Career(curve, examine(EXAM_EPISODES))
 
 
-def _figures(partition: str, scores: dict[tuple[str, str], list[float]]) -> list[Figure]:
-    def ratio(winner: str, loser: str, bound: float) -> Figure:
-        about = f"{LEARNERS[winner][0]} over {LEARNERS[loser][0]}: ratio of those medians"
-        value = median(scores[winner, partition]) / median(scores[loser, partition])
-        return Figure(f"acrobot/{winner}-beats-{loser}/{partition}", about, [value], "better", under(bound))
-
-    medians = [
-        Figure(
+def _medians(partition: str, careers: Careers) -> dict[str, Figure]:
+    figures = {}
+    for name, (title, _) in LEARNERS.items():
+        scores = [career.final for career in careers[name]]
+        cut_off = fmean(score.unfinished for score in scores)
+        figures[name] = Figure(
             f"acrobot/{name}/{partition}",
-            f"{title}: median actions to the goal",
-            scores[name, partition],
+            f"{title}: median actions to the goal ({cut_off:.0%} of episodes cut off)",
+            [score.steps_per_episode for score in scores],
             target=at_most(600) if name == "rpm" else None,
             average=median,
         )
-        for name, (title, _) in LEARNERS.items()
+    return figures
+
+
+def _order_of_merit(partition: str, medians: dict[str, Figure]) -> list[Figure]:
+    rpm, ps, sga = medians["rpm"].ours, medians["ps"].ours, min(medians["sga"].ours, medians["sga-fast"].ours)
+    return [
+        Figure(
+            f"acrobot/rpm-over-ps/{partition}",
+            "RPM's median over Profit Sharing's",
+            [rpm / ps],
+            "RPM wins",
+            under(0.5),
+        ),
+        Figure(
+            f"acrobot/ps-over-sga/{partition}",
+            "Profit Sharing's over the better SGA's",
+            [ps / sga],
+            "PS wins",
+            under(1),
+        ),
     ]
-    return [*medians, ratio("rpm", "ps", 0.5), ratio("ps", "sga-tuned", 1)]
 
 
 def _random_policy_is_rational(seed: int) -> bool:
@@ -102,12 +133,13 @@ def _random_policy_is_rational(seed: int) -> bool:
     return all(pupil.examine(1, greedy=True).successes for _ in range(WEAK_STARTS))
 
 
-def _draw(curves: Curves, figure: Any) -> None:
+def _draw(careers: dict[str, Careers], figure: Any) -> None:
     panels = figure.subplots(1, len(PARTITIONS), sharey=True)
     thousands = np.array(MARKS) / 1000
     for axes, partition in zip(panels, PARTITIONS, strict=True):
         for name, (title, _) in LEARNERS.items():
-            low, middle, high = np.percentile(curves[name, partition], (25, 50, 75), axis=0)
+            curves = [career.curve for career in careers[partition][name]]
+            low, middle, high = np.percentile(curves, (25, 50, 75), axis=0)
             axes.plot(thousands, middle, label=title)
             axes.fill_between(thousands, low, high, alpha=0.12, lw=0)
         axes.set(title=f"Partition {partition}", xlabel="Training actions (thousands)", yscale="log")

@@ -1,10 +1,10 @@
 """Section 4.4 and Fig. 10: three cranes learn who gives way."""
 
 from functools import partial
-from statistics import fmean
+from statistics import fmean, median_low
 from typing import Any, cast
 
-from bricklearn.reproduce.findings import Figure, Findings, Plot, at_most, exactly, under
+from bricklearn.reproduce.findings import Figure, Findings, Plot, at_most, between, exactly, under
 from bricklearn.reproduce.lab import CLASSIC, Freezable, Lab, Pupil
 from learner.loop import Trial
 from sim.worlds.cranes import LEARNER as BEST
@@ -18,12 +18,12 @@ READING = (
     "rule near 40 minutes, so the rule's figure confirms nothing.",
     "Cranes start at 20, 50 and 80, and stay 3 apart. All tasks wait from the start, and each goes to the "
     "nearest idle crane that can reach both its ends.",
-    "Two cranes are in conflict when they head at each other with no room left, even with an idle one between. "
+    "Two cranes are in conflict when they head at each other with no room, even with an idle one between. "
     "A retreat pushes any crane that is not hoisting; an advance pushes an idle one.",
     "Once one crane advances and the other retreats, that stands until either arrives, unless redrawn.",
     "A crane perceives on which side the other is, whether each is loaded, and its own task. It is paid 1 on "
     "arriving at a source or a destination.",
-    "Profit Sharing has roulette and an initial weight of 0.1. Scores are over the last 100 of 5,000 batches.",
+    "Profit Sharing has roulette and an initial weight of 0.1. Scores cover the last 100 of 5,000 batches.",
     f"Our best learner is `{BEST}`, with the same percepts and reward. It was tuned on seeds from 1000.",
 )
 
@@ -36,8 +36,10 @@ EARLY, BATCHES, SCORED = 10, 5000, 100
 def run(lab: Lab) -> Findings:
     unfinished: list[float] = []
 
-    def minutes(task: str, learner: str, seeds: int = SEEDS) -> list[float]:
-        times, missed = zip(*lab.each_seed(partial(_score, task, learner), seeds), strict=True)
+    def minutes(
+        task: str, learner: str, seeds: int = SEEDS, start: int = BATCHES - SCORED, count: int = SCORED
+    ) -> list[float]:
+        times, missed = zip(*lab.each_seed(partial(_score, task, learner, start, count), seeds), strict=True)
         unfinished.extend(missed)
         return list(times)
 
@@ -56,6 +58,13 @@ def run(lab: Lab) -> Findings:
         Figure(
             "cranes/ps-lucky", "Share of its seeds that reach the paper's time", [t <= PAPER_PS for t in ps]
         ),
+        Figure(
+            "cranes/ps-early",
+            "Profit Sharing after 10 batches, beside the end of the paper's axis",
+            minutes("cranes", PS, start=EARLY, count=1),
+            "about 110",
+            between(80, 110),
+        ),
         Figure("cranes/ps-load", "Profit Sharing, blind to its own task", minutes("cranes:sees=load", PS)),
         Figure(
             "cranes/ps-redrawn",
@@ -72,28 +81,30 @@ def run(lab: Lab) -> Findings:
             "cranes/unfinished", "Share of all scored batches cut off", [fmean(unfinished)], target=exactly(0)
         ),
     ]
-    middle_seed = lab.seeds(SEEDS)[ps.index(sorted(ps)[SEEDS // 2])]
+    films = {
+        f"Profit Sharing after {EARLY} batches": _film(PS, EARLY, _median_seed(lab, ps)),
+        f"Profit Sharing after {BATCHES:,} batches": _film(PS, BATCHES, _median_seed(lab, ps)),
+        f"Our best learner after {BATCHES:,} batches": _film(BEST, BATCHES, _median_seed(lab, best)),
+    }
     caption = (
-        "Our Fig. 10: Profit Sharing early and late, on the seed with the median score. "
+        "Our Fig. 10, for each learner on the seed with its median score. "
         "A letter marks where that task's coil is lifted, and a thick line a loaded crane."
     )
     remarks = [
-        "The reward knows nothing of time, so Profit Sharing settles on some way of giving way, with little "
-        "pressure towards a quick one. The paper's figure is the mean of five seeds.",
+        "The reward knows nothing of time, so Profit Sharing soon settles on who gives way, with little "
+        "pressure towards a quick order. The paper's figure is the mean of five seeds.",
     ]
-    return Findings(
-        figures, [Plot("fig10", caption, partial(_draw, _journeys(middle_seed)))], remarks=remarks
-    )
+    return Findings(figures, [Plot("fig10", caption, partial(_draw, films))], remarks=remarks)
 
 
-def _score(task: str, learner: str, seed: int) -> tuple[float, float]:
-    """The minutes that a batch takes once learned, and the share of batches that are cut off."""
+def _score(task: str, learner: str, start: int, count: int, seed: int) -> tuple[float, float]:
+    """The mean minutes of `count` batches after the first `start`, and the share of them cut off."""
     pupil = Pupil(task, learner, seed)
     world = cast(Cranes, pupil.world)
-    pupil.train(BATCHES - SCORED)
+    pupil.train(start)
     before = world.ticks
-    score = pupil.train(SCORED)
-    return (world.ticks - before) / SCORED / TICKS_PER_MINUTE, score.unfinished
+    score = pupil.train(count)
+    return (world.ticks - before) / count / TICKS_PER_MINUTE, score.unfinished
 
 
 class FilmedYard(Yard):
@@ -106,21 +117,24 @@ class FilmedYard(Yard):
         super().move(left_action, right_action)
 
 
-def _journeys(seed: int) -> dict[int, FilmedYard]:
-    """One batch on film, after little training and after all of it."""
-    pupil, films = Pupil("cranes", PS, seed), {}
-    for batches in (EARLY, BATCHES):
-        pupil.train(batches - pupil.trial.episodes)
-        world = cast(Cranes, pupil.fresh_world())
-        world.yard = films[batches] = FilmedYard()
-        Trial(world, Freezable(pupil.learner, pupil.rng, frozen=True)).run_episodes(1, world.limit)
-    return films
+def _median_seed(lab: Lab, scores: list[float]) -> int:
+    return lab.seeds(len(scores))[scores.index(median_low(scores))]
 
 
-def _draw(films: dict[int, FilmedYard], figure: Any) -> None:
-    figure.set_figheight(6)
+def _film(learner: str, batches: int, seed: int) -> FilmedYard:
+    """One more batch, after that much training."""
+    pupil = Pupil("cranes", learner, seed)
+    pupil.train(batches)
+    world = cast(Cranes, pupil.fresh_world())
+    world.yard = yard = FilmedYard()
+    Trial(world, Freezable(pupil.learner, pupil.rng, frozen=True)).run_episodes(1, world.limit)
+    return yard
+
+
+def _draw(films: dict[str, FilmedYard], figure: Any) -> None:
+    figure.set_figheight(8)
     panels = figure.subplots(len(films), sharex=True)
-    for axes, (batches, yard) in zip(panels, films.items(), strict=True):
+    for axes, (subject, yard) in zip(panels, films.items(), strict=True):
         minutes = [tick / TICKS_PER_MINUTE for tick in range(yard.ticks)]
         for number in range(CRANES):
             path, colour = [frame[number] for frame in yard.frames], f"C{number}"
@@ -130,7 +144,7 @@ def _draw(films: dict[int, FilmedYard], figure: Any) -> None:
                 if hoisting == HOIST_TICKS // 2 and not leg & 1:
                     ring = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "edgecolor": colour}
                     axes.text(minute, place, TASKS[leg // 2], size=8, ha="center", va="center", bbox=ring)
-        title = f"After {batches:,} batches: {yard.ticks / TICKS_PER_MINUTE:g} minutes"
+        title = f"{subject}: {yard.ticks / TICKS_PER_MINUTE:g} minutes"
         axes.set(title=title, ylabel="Address", ylim=(0, LAST_ADDRESS + 3))
     panels[-1].set_xlabel("Minutes")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=CRANES)

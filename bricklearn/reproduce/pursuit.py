@@ -10,30 +10,32 @@ from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
 from learner.rng import VARIATION, Random
 from sim.worlds.pursuit import Pursuit
 
-PS = f"{CLASSIC},ratio=0.2"
+PS, DEFAULT = f"{CLASSIC},ratio=0.2", "ps"
 TUNED_Q = {
     7: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
     9: "q:select=softmax,alpha=0.001,temperature=0.005,gamma=0.9",
     15: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
 }
 RESTLESS_Q = "q:select=softmax,alpha=0.05,temperature=0.2"
-SGA = "sga:alpha=0.15,gamma=0.95,critic=0.05"
+SGA, GENTLE_SGA = (f"sga:alpha={alpha},gamma=0.93,critic=0.05" for alpha in (0.15, 0.08))
 
 TITLE = "Pursuit (Table 1)"
 READING = (
     "A step is a round: the first hunter, the second, then the prey. A capture is checked after every move, "
     "and adjacent means any of the eight cells around.",
-    "The prey sees only its row and column. It takes the move that leaves it farthest from the hunters that it "
-    "sees, and any move at random if it sees none.",
-    "This reading was chosen, among some twenty, because it fits. A prey that never flees fits almost as well.",
+    "The prey sees only its row and column. It takes the move that leaves it farthest from the hunters "
+    "there, and any move at random if it sees none.",
+    "This reading was chosen among some twenty because it fits, so the match says little of the paper's own.",
     "Profit Sharing has roulette and an initial weight of a tenth of the reward.",
     "After 100,000 episodes, each seed is scored on 5,000 more, with learning off and actions chosen as in "
-    "training. Episodes are cut off at 2,000 steps.",
+    "training. The default `ps` acts on a history that only learning keeps, so it goes on learning. "
+    "Episodes are cut off at 2,000 steps.",
     "Q-learning and SGA were tuned on seeds from 1000. "
     + " ".join(f"At size {size}, Q-learning is `{learner}`." for size, learner in TUNED_Q.items())
     + f" The restless one is `{RESTLESS_Q}`, and SGA is `{SGA}`.",
-    "Our best is that SGA with multi-start, within the same 100,000 episodes: five teams train for 9,000 each, "
-    "the quickest two for 9,000 more each, and the quicker of those for the rest.",
+    "Our best is that SGA with multi-start, within the same 100,000 episodes in all. Five teams train for "
+    "9,000 each, the quickest two for 9,000 more each, and the quicker of those for the rest, with alpha "
+    "lowered to 0.08 for the last 18,500.",
 )
 
 PAPER_PS = {7: (4.75, 1.07), 9: (9.68, 2.45), 15: (39.72, 12.12)}  # mean and variance
@@ -42,26 +44,26 @@ PS_RANGES = {7: between(4.5, 5.3), 9: between(9.0, 10.6), 15: between(35, 45)}
 Q_TARGETS = {7: at_most(6), 9: at_most(15), 15: at_most(60)}
 SIZES = tuple(PAPER_PS)
 
-SEEDS = 10
+SEEDS, MANY_SEEDS = 10, 20
 EPISODES, EXAM_EPISODES = 100_000, 5000
-HEATS = ((5, 9000), (2, 9000), (1, 37_000))  # teams, and episodes for each
+HEATS = ((5, 9000), (2, 9000), (1, 18_500))  # teams, and episodes for each
 JUDGED = 3000  # the last episodes of a heat, which decide it
 
 
 def run(lab: Lab) -> Findings:
     unfinished: list[float] = []
 
-    def steps(train: Callable[..., Pupil], size: int, learner: str) -> list[float]:
+    def steps(train: Callable[..., Pupil], size: int, learner: str, seeds: int = SEEDS) -> list[float]:
         def score(seed: int) -> tuple[float, float]:
-            return _score(train(f"pursuit:size={size}", learner, seed))
+            return _score(train(f"pursuit:size={size}", learner, seed), frozen=learner != DEFAULT)
 
-        means, missed = zip(*lab.each_seed(score, SEEDS), strict=True)
+        means, missed = zip(*lab.each_seed(score, seeds), strict=True)
         unfinished.append(fmean(missed))
         return list(means)
 
     ps = {size: steps(_train, size, PS) for size in SIZES}
     q = {size: steps(_train, size, TUNED_Q[size]) for size in SIZES}
-    default = {size: steps(_train, size, "ps") for size in SIZES}
+    default = {size: steps(_train, size, DEFAULT) for size in SIZES}
     figures = [figure for size in SIZES for figure in _figures(size, ps[size], q[size], default[size])]
     figures += [
         Figure(
@@ -71,7 +73,7 @@ def run(lab: Lab) -> Findings:
         Figure(
             "pursuit/best/15",
             "SGA with multi-start",
-            steps(_multi_start, 15, SGA),
+            steps(_multi_start, 15, SGA, MANY_SEEDS),
             PAPER_PS[15][0],
             target=under(30),
         ),
@@ -93,7 +95,7 @@ def _train(task: str, learner: str, seed: int) -> Pupil:
 
 
 def _multi_start(task: str, learner: str, seed: int) -> Pupil:
-    """Hunters soon settle on a way to search the field together, and some ways are much slower than others."""
+    """Hunters soon settle on a way to search the field together, and some ways are much slower."""
 
     def late_steps(episodes: int, pupil: Pupil) -> int:
         pupil.train(episodes - JUDGED)
@@ -103,14 +105,19 @@ def _multi_start(task: str, learner: str, seed: int) -> Pupil:
     teams = [Pupil(task, learner, rng.bits()) for _ in range(HEATS[0][0])]
     for count, episodes in HEATS:
         teams = sorted(teams[:count], key=partial(late_steps, episodes))
-    return teams[0]
+    heir = Pupil(task, GENTLE_SGA, rng.bits())
+    for name, table in teams[0].learner.memory().items():
+        heir.learner.memory()[name][:] = table
+    heir.train(EPISODES - sum(count * episodes for count, episodes in HEATS))
+    return heir
 
 
-def _score(pupil: Pupil) -> tuple[float, float]:
+def _score(pupil: Pupil, frozen: bool) -> tuple[float, float]:
     """The mean rounds to a capture, and the share of episodes that were cut off."""
-    world = cast(Pursuit, pupil.fresh_world())
-    score = pupil.examine(EXAM_EPISODES, world=world)
-    return world.rounds / EXAM_EPISODES, score.unfinished
+    world = cast(Pursuit, pupil.fresh_world() if frozen else pupil.world)
+    before = world.rounds
+    score = pupil.examine(EXAM_EPISODES, world=world) if frozen else pupil.train(EXAM_EPISODES)
+    return (world.rounds - before) / EXAM_EPISODES, score.unfinished
 
 
 def _figures(size: int, ps: list[float], q: list[float], default: list[float]) -> list[Figure]:
@@ -147,7 +154,7 @@ def _table_1(*columns: dict[int, list[float]]) -> Table:
         return [f"{size} by {size}", paper_q, q, "{} ({})".format(*PAPER_PS[size]), ps, default]
 
     return Table(
-        "Our Table 1: mean steps to a capture, with the variance in brackets. Ours is the variance over seeds.",
+        "Our Table 1: mean steps to a capture, with the variance in brackets (ours is over seeds).",
         [
             "Size",
             "Q-learning, paper",

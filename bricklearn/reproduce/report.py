@@ -2,10 +2,10 @@
 
 import base64
 import io
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -19,7 +19,7 @@ from learner.errors import BadInput, RunFailed
 VERSION = 1
 PAGE, MARKDOWN, PICTURES, NUMBERS = "report.html", "results.md", "results", "figures.json"
 
-STYLE = {
+STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -36,12 +36,9 @@ def claim_folder(out: Path | None) -> Path:
         for name in (PAGE, MARKDOWN, PICTURES):
             if (out / name).exists():
                 raise BadInput(f"{out} already holds a {name}. Choose another --out.")
-    try:
-        folder = out or plans._claim_folder("reproduce")
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()  # better to learn now than after minutes of work
-    except OSError as error:
-        raise BadInput(f"Cannot write to {out or plans.RUNS}: {error.strerror}.") from None
+    folder = plans.writable_folder(out, "reproduce")
+    if not os.access(folder, os.W_OK):  # better to learn now than after minutes of work
+        raise BadInput(f"Cannot write to {folder}. Choose another --out.")
     return folder
 
 
