@@ -23,7 +23,7 @@ PROGRAM = ("python3", "-m", "robot.brick")
 PING_SECONDS, PINGS = 0.5, 4  # a silent link is given up after 2.5 s
 OPENING_SECONDS = 40.0  # a brick sets up the user's session only now, and is deaf meanwhile
 COMMAND_SECONDS = 300.0  # enough for a first build of the bytecode
-GRACE_SECONDS = 3.0  # between asking a program to end and killing it
+GRACE_SECONDS = 4.0  # between asking a program to end and killing it
 BUSY = "A program is running on it already. End that with the back button, or with bricklearn stop."
 
 
@@ -130,14 +130,10 @@ class Brick:
 
     async def stop(self) -> bool:
         """End whatever runs, and say whether anything did. The brick's sshd ignores signal requests."""
-        try:
-            ours = (
-                await self.sftp.isdir(CURRENT)
-                and (await self.query(shell_line(CURRENT, *PROGRAM, "stop")))["stopped"]
-            )
-        finally:
-            other = await self._end_console_program()
-        return bool(ours) or other
+        stopped = await self._end_console_program()  # first, since Python takes seconds to start
+        if await self.sftp.isdir(CURRENT):  # it finds a run started without brickrun, and checks the motors
+            stopped |= bool((await self.query(shell_line(CURRENT, *PROGRAM, "stop")))["stopped"])
+        return stopped
 
     async def _end_console_program(self) -> bool:
         if not await self._signal("--signal=TERM"):

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import socket
 from typing import Any
 
@@ -13,7 +12,8 @@ from deploy.background import in_background
 from deploy.store import Record
 from learner.errors import RunFailed
 
-ANSWER_SECONDS = 7.0  # to resolve the name, connect, and be shown a host key
+ANSWER_SECONDS = 8.0  # to resolve the name, connect, and be shown a host key
+DIAL_SECONDS = 4.0  # for each of a name's addresses
 LOGIN_SECONDS = 40.0  # after that: a brick is slow to check a password
 HOST_KEY_KINDS = ("ssh-ed25519", "ecdsa-sha2-nistp256", "rsa-sha2-512", "rsa-sha2-256")
 
@@ -98,7 +98,7 @@ async def _connect(address: Address, trust_new: bool, **credentials: Any) -> asy
             target = address.host, address.port
             return await asyncssh.connect(
                 *target,
-                sock=await in_background(lambda: socket.create_connection(target, ANSWER_SECONDS)),
+                sock=await in_background(lambda: socket.create_connection(target, DIAL_SECONDS)),
                 username=address.user,
                 client_factory=lambda: check,
                 known_hosts=([], [], []),
@@ -125,6 +125,4 @@ def _cause(error: Exception) -> str:
         return "That name is not known on this network."
     if isinstance(error, TimeoutError):
         return "It does not answer."
-    if isinstance(error, OSError) and error.errno:
-        return f"Cannot connect: {os.strerror(error.errno)}."
-    return f"Cannot connect: {error}."
+    return f"Cannot connect: {getattr(error, 'strerror', None) or error}."

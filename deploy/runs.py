@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import json
 import shlex
+from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
-from deploy.brick import HOME, Brick, LinkLost, failure, link_errors, under_brickrun
+from deploy.brick import HOME, Brick, LinkLost, link_errors, under_brickrun
 from deploy.mirror import RUN_NAME, Mirror, remote_folder
 from deploy.session import Attendant, Ending, Session, unexplained
 from learner import storage
@@ -73,20 +75,27 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
         raise
     running = process.returncode is None
     await mirror.fetch()
-    end = next((event for event in _events_since(mirror, events_before) if event.get("event") == "end"), None)
+    end = ending_of(mirror) if mirror.events.size > events_before else None
     if end and end["reason"] == "failed":
-        raise failure(1, end["message"])
+        raise RunFailed(end["message"])
     if not (running or end):
         raise unexplained((await brick.read(complaints) or b"").decode(errors="replace"))
     return not end
 
 
-def _events_since(mirror: Mirror, offset: int) -> list[dict[str, Any]]:
-    if not mirror.events.size:
-        return []
-    with mirror.events.local.open("rb") as file:
-        file.seek(offset)
-        return [json.loads(line) for line in file]
+def ending_of(mirror: Mirror) -> dict[str, Any] | None:
+    """The event with which the run ended. One that is running, or was killed, has none."""
+    last = deque(_events_since(mirror, 0), maxlen=1)
+    return last[0] if last and last[0].get("event") == "end" else None
+
+
+def _events_since(mirror: Mirror, offset: int) -> Iterator[dict[str, Any]]:
+    if mirror.events.size:
+        with mirror.events.local.open("rb") as file:
+            file.seek(offset)
+            for line in file:
+                with contextlib.suppress(ValueError):  # a power cut can leave anything on a card
+                    yield json.loads(line)
 
 
 async def run_names(brick: Brick, every: bool) -> list[str]:
@@ -100,5 +109,10 @@ async def run_names(brick: Brick, every: bool) -> list[str]:
 
 async def read_plan(brick: Brick, name: str) -> dict[str, Any] | None:
     path = f"{remote_folder(name)}/{PLAN}"
-    content = await brick.read(path)
-    return storage.parse(content, f"~/{path}", "plan", PLAN_VERSION) if content else None
+    if not (content := await brick.read(path)):
+        return None
+    plan = storage.parse(content, f"~/{path}", "plan", PLAN_VERSION)
+    match plan:
+        case {"origin": {"brick": str(), "run": run}} if run == name:
+            return plan
+    raise RunFailed(f"~/{path} was made neither by deploy nor from the brick's menu.")

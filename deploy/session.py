@@ -45,7 +45,7 @@ def unexplained(complaints: str) -> RunFailed:
         return RunFailed(BUSY)
     if "stop button" in complaints:
         return RunFailed("The program was ended by the back button, or killed.")
-    return RunFailed(f"The program ended early: {last_line(complaints) or 'it did not say why'}.")
+    return RunFailed(f"The program ended early: {last_line(complaints) or 'it did not say why.'}")
 
 
 class Session:

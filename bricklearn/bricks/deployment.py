@@ -19,6 +19,7 @@ from robot.log_reader import open_log
 from robot.run import LOG, PLAN, POLICY, load_plan, save_plan
 
 BACKEND = "ev3dev"
+KILLED = "It was ended by the back button, or lost its power."
 
 
 @dataclass
@@ -86,7 +87,7 @@ class Deployment:
         parent = self.out or plans.RUNS
         for folder in plans.recent_runs(parent):
             plan = load_plan(str(folder))
-            if plan["backend"] == BACKEND and plan["origin"]["brick"] == identity:
+            if plan["backend"] == BACKEND and plan.get("origin", {}).get("brick") == identity:
                 return folder
         raise BadInput(f"{parent} holds no run of this brick. Fetch one with pull, or name one with --out.")
 
@@ -107,6 +108,9 @@ class Pull:
                 mirror = await _connect_folder(seat, brick, plan, folder)
                 await mirror.fetch()
                 await mirror.close()
+        if seat.folders and not seat.result["running"]:
+            end = runs.ending_of(mirror) or {"reason": "killed", "message": KILLED}
+            seat.result |= {"ending": end["reason"], "message": end["message"]}
 
     def _folder(self, seat: Seat, plan: Plan) -> Path:
         """Where this run was brought before, unless --out says otherwise, or else a new place."""

@@ -1,5 +1,6 @@
 """Telling the user how a job went, on one brick or on a room of them."""
 
+import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -73,14 +74,21 @@ def raise_failures(seats: list[Seat]) -> None:
 def _state(seat: Seat) -> str:
     if seat.error:
         return "failed"
-    return "stopped" if seat.stopped else "running" if seat.result.get("running") else "done"
+    if seat.stopped:
+        return "stopped"
+    return "running" if seat.result.get("running") else seat.result.get("ending", "finished")
 
 
 def _advice(seat: Seat) -> str:
     if not seat.folders:
         return ""
+    again = shlex.join(
+        ("bricklearn", "deploy", str(seat.address), "--resume", "--out", str(seat.folders[-1]))
+    )
     if seat.error or seat.stopped:
-        return f"To go on: bricklearn deploy {seat.address} --resume --out {seat.folders[-1]}"
+        return f"To go on: {again}"
+    if seat.result.get("ending", "finished") != "finished":
+        return f"The run is not finished. {seat.result['message'] or 'It was stopped.'} To go on: {again}"
     if seat.result.get("running"):
         return f"The brick is running. To fetch what it has learned: bricklearn pull {seat.address}"
     return ""

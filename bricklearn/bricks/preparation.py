@@ -90,19 +90,6 @@ def calibrate(brick: str, plan: Plan, yes: bool) -> dict[str, Any]:
     return seat.result
 
 
-def in_words(calibration: dict[str, Any]) -> list[tuple[str, str]]:
-    further = "at least " if calibration["sees_farther"] else ""
-    rows = (
-        ("The room", "reads {dark:g}, with noise of {noise:g}"),
-        ("The {food}", "reads {lamp:g} from the robot's place, and {reach:g} at the bumper"),
-        ("Food seen", "from {seen_above:g} above the room"),
-        ("Food touched", "from {near_above:g} above the room, with the bumper pressed"),
-        ("Sight", further + "{sight_cm:.0f} cm far, and {view_degrees:.0f} degrees wide"),
-        ("Turn", "{turn_degrees:.0f} degrees"),
-    )
-    return [(name.format(**calibration), value.format(**calibration)) for name, value in rows]
-
-
 def _kept(identity: str, plan: Plan, calibration: dict[str, Any]) -> dict[str, Any]:
     path = calibrations.keep(identity, plan, calibration)
     return {"identity": identity, "calibration": calibration, "file": str(path)}

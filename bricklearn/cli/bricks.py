@@ -74,6 +74,7 @@ def calibrate(
     from bricklearn.bricks.deployment import BACKEND
     from bricklearn.cli import terminal
     from bricklearn.plans import Request, make_plan
+    from robot.calibration import summary
 
     plan = make_plan(Request(seed=seed, config=config, commands=commands), BACKEND)
     try:
@@ -83,7 +84,7 @@ def calibrate(
     if json:
         terminal.print_json({"brick": brick} | result)
         return
-    rows = preparation.in_words(result["calibration"])
+    rows = summary(result["calibration"])
     terminal.out.print(
         terminal.table(f"Calibration of brick {result['identity']}", ("measure", "value"), rows)
     )

@@ -67,6 +67,10 @@ class Brick(Ev3dev):
     def last_event(self, local):
         return lines_of(self.run_folder(local) / "events.jsonl")[-1]
 
+    def steps_begun(self):
+        """Of the spin task, by the motors' own account."""
+        return sum(move.port == "A" for move in self.hardware.moves())
+
     def await_pulses(self, count):
         wait_until(lambda: self.hardware.pulses() >= count)
 
@@ -75,9 +79,9 @@ class Brick(Ev3dev):
         wait_until(lambda: not (self.ssh.processes or self.console.busy or self.hardware.running()))
         assert all(move.ms is not None and move.ms <= MAX_PULSE_MS for move in self.hardware.moves())
 
-    def assert_no_step_lost(self, local, interruptions=1):
-        """Each interruption may strike in the middle of one step of the spin task."""
-        assert 0 <= self.hardware.pulses() - len(self.steps(local)) <= interruptions
+    def assert_no_step_lost(self, local):
+        """All are in the log, but for the one that was under way."""
+        assert 0 <= self.steps_begun() - len(self.steps(local)) <= 1
 
     def assert_mirrored(self, local):
         for name in ("log.jsonl", "events.jsonl"):
@@ -90,12 +94,12 @@ class Brick(Ev3dev):
 
 @pytest.fixture(autouse=True)
 def laptop(tmp_path, monkeypatch, request):
-    """A user without keys, who knows the password. Drawing reports is left to the slow tests."""
+    """A user without keys, who knows the password. Only the whole lessons draw their reports."""
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     monkeypatch.setenv("BRICKLEARN_PASSWORD", PASSWORD)
     Path(tmp_path, "spin.py").write_text(SPIN)
-    if not request.node.get_closest_marker("slow"):
+    if request.path.name != "test_end_to_end.py":
         monkeypatch.setattr("bricklearn.report.write_report", lambda folders: None)
 
 

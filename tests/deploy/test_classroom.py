@@ -24,14 +24,15 @@ def test_one_failure_does_not_stop_the_rest_and_each_brick_resumes_its_own_run(b
     assert resumed.json["actions"] == 12
     for brick in (first, last):
         brick.assert_mirrored(Path("class", brick.hardware.identity))
-        assert brick.hardware.pulses() == 6
+        assert brick.steps_begun() == 6
 
 
+@pytest.mark.slow
 def test_one_brick_under_two_addresses_runs_once(brick, cli):
     assert cli("deploy", brick.address, brick.address, *SPIN).status == 2
     alias = brick.address.replace("127.0.0.1", "localhost")
     assert cli("deploy", brick.address, alias, *SPIN, "--actions", 3).status == 1
-    assert brick.hardware.pulses() == 3
+    assert brick.steps_begun() == 3
 
 
 def test_a_clone_at_the_same_address_gets_neither_the_calibration_nor_the_run(bricks, cli, lines, tmp_path):

@@ -44,8 +44,8 @@ def openssh(tmp_path, until):
     """Debian's own server in front of a virtual brick, for this user, with the brick's home for theirs."""
     if not (shutil.which(SSHD) and shutil.which(SFTP_SERVER)):
         pytest.skip("Debian's openssh-server is not installed.")
-    if os.geteuid() == 0 and not Path("/run/sshd").exists():
-        pytest.skip("Run by root, sshd needs the folder /run/sshd.")
+    if os.geteuid() == 0:  # root's sshd wants the empty folder that Debian's service would have made
+        Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
     servers = []
 
     def serve(brick):

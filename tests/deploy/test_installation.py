@@ -43,6 +43,7 @@ def test_only_what_changed_is_uploaded_whatever_the_clock_says(brick, spin, edit
     assert not (first / "learner/loop.py").read_bytes().endswith(b"# edited\n")
 
 
+@pytest.mark.slow
 def test_a_file_damaged_on_the_card_is_sent_again(brick, spin):
     spin(brick, 2)
     (current(brick) / "learner/loop.py").write_bytes(b"")
@@ -76,7 +77,7 @@ def test_a_task_file_with_a_bom_and_crlf_runs_and_is_left_alone(brick, spin):
     saved = b"\xef\xbb\xbf" + Path("spin.py").read_bytes().replace(b"\n", b"\r\n") + "# 回る\r\n".encode()
     Path("spin.py").write_bytes(saved)
     assert spin(brick, 3).json["actions"] == 3
-    assert brick.hardware.pulses() == 3
+    assert brick.steps_begun() == 3
     assert Path("spin.py").read_bytes() == saved
 
 
@@ -89,6 +90,7 @@ def test_a_task_file_that_a_brick_cannot_run_is_refused_before_connecting(brick,
     assert (brick.ssh.commands, brick.ssh.written, brick.hardware.moves()) == ([], [], [])
 
 
+@pytest.mark.slow
 def test_a_task_file_that_fails_only_on_this_brick_replaces_nothing(brick, spin, edit, cli):
     spin(brick, 2)
     previous, plan = current(brick), (brick.ours / "plan.json").read_bytes()
@@ -98,7 +100,7 @@ def test_a_task_file_that_fails_only_on_this_brick_replaces_nothing(brick, spin,
     assert refused.status == 2
     assert "picky.py, line 2" in refused.err
     assert (current(brick), (brick.ours / "plan.json").read_bytes()) == (previous, plan)
-    assert brick.hardware.pulses() == 2
+    assert brick.steps_begun() == 2
 
 
 def test_names_and_passwords_reach_no_shell_and_no_file(brick, cli, tmp_path):

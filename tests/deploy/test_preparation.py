@@ -62,6 +62,7 @@ def test_doctor_names_a_card_that_takes_no_program(bricks, cli):
     ]
 
 
+@pytest.mark.slow
 def test_a_calibration_made_over_serial_serves_ev3dev_too_unless_it_is_spoilt(bricks, cli):
     brick = bricks(speed=1000)
     made = cli("calibrate", f"serial:{brick.hardware.serial_port}", "--yes", "--json").json

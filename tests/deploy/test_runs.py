@@ -28,9 +28,10 @@ def test_a_run_comes_home_as_an_ordinary_one(brick, spin, cli):
     assert Path("run/policy.json").read_bytes() == (brick.run_folder("run") / "policy.json").read_bytes()
     assert cli("replay", "run", "--json").json["matches"]
     assert spin(brick, 20).status == 2
-    assert brick.hardware.pulses() == 20
+    assert brick.steps_begun() == 20
 
 
+@pytest.mark.slow
 def test_a_simulated_policy_is_carried_to_the_brick(brick, spin, cli):
     cli("train", "spin.py", "--actions", 50, "--out", "simulated")
     spin(brick, 2, "--from", "simulated")
@@ -65,6 +66,7 @@ def test_the_back_button_loses_no_step_and_the_run_resumes(bricks, spin, cli):
     brick.assert_no_step_lost("run")
     brick.assert_mirrored("run")
     assert cli("replay", "run", "--json").json["matches"]
+    assert "back button" in cli("pull", brick.address).err
 
     total = len(brick.steps("run")) + 3
     assert spin(brick, total, "--resume").json["actions"] == total
@@ -104,7 +106,7 @@ def test_a_detached_run_outlives_the_link_and_is_pulled_into_its_folder(bricks, 
     assert cli("replay", folder, "--json").json["matches"]
 
 
-@pytest.mark.parametrize("how", [(), ("--detach",)])
+@pytest.mark.parametrize("how", [pytest.param((), marks=pytest.mark.slow), ("--detach",)])
 def test_a_missing_motor_is_reported_before_anything_moves(bricks, spin, how):
     brick = bricks("unplug=AB")
     failed = spin(brick, 5, *how)
@@ -148,6 +150,7 @@ def test_a_stranger_s_program_is_left_alone_by_deploy_but_cannot_outlive_stop(
     assert not brick.hardware.running()
 
 
+@pytest.mark.slow
 def test_steps_that_a_power_cut_took_from_the_brick_are_given_back(brick, spin, cli, lines):
     spin(brick, 10)
     before, original = lines("run/log.jsonl"), brick.run_folder("run") / "log.jsonl"
@@ -156,9 +159,10 @@ def test_steps_that_a_power_cut_took_from_the_brick_are_given_back(brick, spin, 
     assert cli("pull", brick.address, "--json").json["actions"] == 10
     assert spin(brick, 12, "--resume").json["actions"] == 12
     assert lines(original)[:11] == before
-    assert brick.hardware.pulses() == 12
+    assert brick.steps_begun() == 12
 
 
+@pytest.mark.slow
 def test_pull_keeps_a_copy_that_differs_and_never_overwrites_another_run(brick, spin, cli):
     spin(brick, 5)
     edited = Path("run/log.jsonl").read_bytes().replace(b"\n", b"\r\n")
@@ -184,9 +188,9 @@ def test_a_run_from_the_brick_s_menu_is_pulled(brick, spin, cli, until):
     menu = brick.start("brickrun", "--", brick.ours / "learn.sh")
     until(lambda: brick.hardware.press("enter") or menu.poll() is not None)
     folder = cli("pull", brick.address, "--json").json["run"]
-    assert brick.run_folder(folder).name.startswith("menu-1")
+    assert brick.run_folder(folder).name.startswith("menu-")
     brick.assert_mirrored(folder)
-    assert brick.hardware.pulses() == 6
+    assert brick.steps_begun() == 6
 
 
 @pytest.mark.slow

@@ -31,14 +31,17 @@ def strike(brick, blow, pulses, seconds, until):
 
 @pytest.mark.slow
 def test_kills_and_link_cuts_leave_no_motor_running_and_lose_no_step(bricks, spin, cli, until, monkeypatch):
-    monkeypatch.setattr("bricklearn.report.write_report", lambda folders: None)
     monkeypatch.setattr("bricklearn.task_files.REHEARSAL_STEPS", 1)
     brick, rng = bricks(speed=30), random.Random(1)
     hardware, steps = brick.hardware, 1
     spin(brick, steps)
     for blow in rng.choices(list(BLOWS), list(BLOWS.values()), k=INTERRUPTIONS):
-        before, moving = hardware.pulses(), rng.random() < 0.75
-        moment = (before + rng.randint(1, 6), rng.uniform(0, 0.02)) if moving else (0, rng.uniform(0, 0.4))
+        before, moving = brick.steps_begun(), rng.random() < 0.75
+        moment = (
+            (hardware.pulses() + rng.randint(1, 6), rng.uniform(0, 0.02))
+            if moving
+            else (0, rng.uniform(0, 0.4))
+        )
         striker = threading.Thread(target=strike, args=(brick, blow, *moment, until), daemon=True)
         striker.start()
         ended = spin(brick, ENDLESS, "--resume")
@@ -49,7 +52,7 @@ def test_kills_and_link_cuts_leave_no_motor_running_and_lose_no_step(bricks, spi
         until(lambda: not brick.link.silent)
 
         gained = len(brick.steps("run")) - steps
-        assert 0 <= hardware.pulses() - before - gained <= 1, blow  # at most the step that was under way
+        assert 0 <= brick.steps_begun() - before - gained <= 1, blow  # at most the step that was under way
         steps += gained
 
     assert max(move.end - move.start for move in hardware.moves()) < STILL_WITHIN_SECONDS
