@@ -83,7 +83,7 @@ class Recording:
             "steps": self.steps,
             "percepts": self.log.percepts,
             "actions": [self.action_name(action) for action in range(self.log.actions)],
-            "scene": header.get("scene") or {},
+            "scene": header["scene"] if isinstance(header.get("scene"), dict) else {},
             "commands": header.get("commands"),
             "calibration": header.get("calibration"),
             "events": self.happenings.kept,

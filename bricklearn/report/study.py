@@ -9,6 +9,7 @@ import numpy as np
 from bricklearn.playback.recording import Recording
 from bricklearn.report import charts, words
 from learner.contracts import NO_ACTION
+from robot.commands import spell
 
 # What a report has room for; several runs share it.
 FRAMES = 4000
@@ -34,6 +35,7 @@ class Study:
     figures: dict[str, str]
     sentences: list[str]
     actions: list[str]
+    probes: list[dict[str, str]]
     rules: list[Rule]
     percepts_left_out: int
     faults: list[dict[str, Any]]
@@ -61,6 +63,7 @@ def study(folder: Path, share: float) -> Study:
         figures=_figures(recording),
         sentences=words.tell(recording),
         actions=[recording.action_name(action) for action in actions],
+        probes=[_probe(event) for event in recording.happenings.of_kind("probe")],
         rules=rules,
         percepts_left_out=max(int(np.count_nonzero(recording.visits)) - len(rules), 0),
         faults=recording.happenings.of_kind("fault")[:LISTED_FAULTS],
@@ -92,6 +95,16 @@ def _figures(recording: Recording) -> dict[str, str]:
     if latest["seconds"]:
         figures["robot minutes"] = words.figure(latest["seconds"] / 60)
     return figures
+
+
+def _probe(event: dict[str, Any]) -> dict[str, str]:
+    output = event.get("output")
+    legible = isinstance(output, dict) and all(isinstance(sign, int) for sign in output.values())
+    return {
+        "sought": str(event.get("sought")).capitalize(),
+        "output": spell(event["output"]) if legible else "?",
+        "verdict": f"{'Yes' if event.get('verdict') else 'No'}: {event.get('reason')}",
+    }
 
 
 def _rules(recording: Recording, actions: range) -> list[Rule]:

@@ -5,6 +5,7 @@ import { reckon } from "./odometry.js";
 
 const USUAL_RADIUS = 9;
 const MARGIN = 2.5;
+const TRAIL_STEPS = 120;
 const CREDITED_STEPS = 12;
 let arenas = 0; // gradients and clips are found by ids that must differ across a page
 
@@ -44,12 +45,13 @@ export class Arena {
     const { arena, body, lamp, track } = run.scene;
     this.run = run;
     this.estimated = !arena;
+    this.forages = run.task === "forage";
     this.heading = 0;
     const id = `arena-${arenas++}`;
     const reach = Math.min(lamp?.reach ?? 45, arena ? Math.hypot(arena.width, arena.height) : 45);
     const view = ((lamp?.half_view ?? 20) * Math.PI) / 180;
     const [far, wide] = [reach * Math.cos(view), reach * Math.sin(view)];
-    const sees = this.estimated ? run.task === "forage" : lamp && run.task !== "wander";
+    const sees = this.forages || (lamp && run.task !== "wander");
 
     this.floor = svg("rect", { class: "floor", rx: 1.5 });
     this.tiles = svg("rect", { fill: `url(#${id}-tiles)` });
@@ -107,9 +109,9 @@ export class Arena {
   }
 
   show(tape, seconds) {
-    const opening = tape.at(tape.position + 1);
-    const frames = tape.frame ? tape.episode(tape.position, this.estimated ? Infinity : 400) : opening ? [opening] : [];
-    this.showPath(frames, seconds, tape.frame && tape.frame.step !== this.shown);
+    // Only food-seeking drives off between episodes, which the log leaves out.
+    const frames = this.forages || this.estimated ? tape.episode(tape.position, Infinity) : tape.recent(TRAIL_STEPS);
+    this.showPath(tape.frame ? frames : tape.frames.slice(0, 1), seconds, this.forages && tape.frame?.step !== this.shown);
     this.shown = tape.frame?.step;
   }
 
@@ -123,9 +125,9 @@ export class Arena {
 
     this.heading += ((((now.heading - this.heading) % 360) + 540) % 360) - 180; // the short way round
     const action = this.run.actions[now.action]?.toLowerCase();
-    const food = this.run.task === "forage";
+    const states = { seeing: this.forages && now.after, touching: now.touch, grabbing: action === "hand", handless: !this.run.commands?.hand };
     adjust(this.robot, {
-      class: `robot ${food && now.after ? "seeing" : ""} ${now.touch ? "touching" : ""} ${action === "hand" ? "grabbing" : ""} ${food ? "" : "handless"}`,
+      class: ["robot", ...Object.keys(states).filter((state) => states[state])].join(" "),
       visibility: "visible",
       "--x": `${now.x}px`,
       "--y": `${now.y}px`,
@@ -137,12 +139,11 @@ export class Arena {
       svg("polyline", { points: poses.map(spot).join(" ") }),
       svg("circle", { cx: poses[0].x, cy: poses[0].y, r: 1.1 }),
     );
-    if (fresh) this.#celebrate(now.outcome === "goal" ? poses : null);
+    if (fresh && now.outcome === "goal") this.#celebrate(poses);
   }
 
   /** Light runs back along the trail, fainter the further it is from the reward. */
   #celebrate(poses) {
-    if (!poses) return;
     const places = [...new Map(poses.map((pose) => [spot(pose), pose])).values()].slice(-CREDITED_STEPS).reverse();
     const spark = ({ x, y }, back) => svg("circle", { cx: x, cy: y, r: back ? 4 * 0.85 ** back : 17, "--back": back });
     fill(this.credit, places.map(spark));

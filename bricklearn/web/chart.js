@@ -15,7 +15,7 @@ function roundTicks(low, high, most) {
 function extent(values) {
   let [low, high] = [0, 0];
   for (const value of values.filter(Number.isFinite)) [low, high] = [Math.min(low, value), Math.max(high, value)];
-  return high - low > 1e-300 ? [low, high] : [0, 1];
+  return high - low > 1e-300 ? [low, high] : [0, 10];
 }
 
 const tickText = (value) =>

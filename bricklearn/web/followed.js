@@ -39,9 +39,11 @@ export class Followed {
     const before = this.status;
     this.status = status;
     this.onstatus(status);
-    if (!before || status.identity !== before.identity) this.#build(status);
+    if (status.identity !== before?.identity) this.#build(status);
+    else if (this.stage?.node.dataset.step && ["mark", "live", "steps"].every((part) => status[part] === before[part])) return;
     this.commands.show(status);
     if (!this.stage) return fill(this.waiting, status.live ? "The robot is finding out which motor does what, and how well it sees." : "This run has no steps to show.");
+    this.stage.run = status;
     if (this.lamp) {
       this.lamp.enable(status.live && status.speed != null);
       this.stage.caption.textContent = this.lamp.enabled ? "Drag the lamp to move the food." : "";

@@ -11,11 +11,10 @@ const operand = (value) => (value < 0 ? `(${brief(value)})` : number(value));
 
 function valueUpdate(frame, { learner, alpha, gamma }) {
   const update = frame?.update ?? {};
+  const future = term(learner === "q" ? "max Q(s′, ·)" : "Q(s′, a′)", operand(update.future));
   const terms = [
-    [term("Q(s, a)", number(update.new), "result"), sign("←"), term("Q(s, a)", number(update.old)), sign("+")],
-    [term("α", alpha), sign("× ("), term("r", number(update.reward)), sign("+"), term("γ", gamma), sign("×")],
-    [term(learner === "q" ? "max Q(s′, ·)" : "Q(s′, a′)", operand(update.future)), sign("−")],
-    [term("Q(s, a)", operand(update.old)), sign(")")],
+    [term("Q(s, a)", number(update.new), "result"), sign("←"), term("Q(s, a)", number(update.old)), sign("+"), term("α", alpha), sign("×")],
+    [sign("("), term("r", number(update.reward)), sign("+"), term("γ", gamma), sign("×"), future, sign("−"), term("Q(s, a)", operand(update.old)), sign(")")],
   ];
   const waiting = frame && learner === "sarsa" ? "SARSA updates a step once it knows the next action, a′." : "";
   return { terms, rule: frame?.update, note: waiting };
@@ -46,5 +45,5 @@ const FORMS = { q: valueUpdate, sarsa: valueUpdate, ps: creditUpdate, rpm: memor
 export function formula(frame, controls, placeName) {
   const { terms, rule, note, more = "" } = FORMS[controls.learner](frame, controls);
   const subject = rule ? `s is ${placeName(rule.percept)}, and a is ${DIRECTIONS[rule.action]}.${more}` : note;
-  return [html("div", { class: "terms" }, terms), html("p", { class: "hint" }, subject || "The numbers appear as it moves.")];
+  return [html("div", { class: "terms" }, terms.map((group) => html("span", {}, group))), html("p", { class: "hint" }, subject || "The numbers appear as it moves.")];
 }

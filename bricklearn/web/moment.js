@@ -11,6 +11,8 @@ function port(name, speed = 0) {
   return html("div", { class: speed ? "port on" : "port" }, html("b", {}, name), html("span", { class: "swing" }, bar), html("span", {}, signed(speed)));
 }
 
+const named = (text) => html("span", { class: text.length > 11 ? "name long" : "name", title: text }, text);
+
 export class Moment {
   constructor(run) {
     this.run = run;
@@ -35,11 +37,11 @@ export class Moment {
     }
     const food = this.run.task === "forage" && frame.outcome === "goal";
     const action = this.run.actions[frame.action];
-    fill(this.saw, tape.names[frame.percept]);
+    fill(this.saw, named(tape.names[frame.percept]));
     fill(this.chose, html("span", { class: "action", "--colour": hue(frame.action) }, action));
     fill(
       this.then,
-      food ? "food!" : frame.bump ? "bump" : (ENDINGS[frame.outcome] ?? tape.names[frame.after]),
+      named(food ? "food!" : frame.bump ? "bump" : (ENDINGS[frame.outcome] ?? tape.names[frame.after])),
       frame.reward !== 0 && html("span", { class: frame.reward > 0 ? "reward" : "reward cost" }, signed(frame.reward)),
     );
     fill(
@@ -57,6 +59,7 @@ export class Moment {
     const { dark, seen_above: seen, near_above: near } = this.run.calibration ?? {};
     const levels = seen == null ? [] : [["seen", seen], ["near", near]].map(([name, above]) => [name, (frame.dark ?? dark) + above]);
     this.brightest = Math.max(this.brightest, frame.light, ...levels.map(([, level]) => level * 1.25));
+    this.hasSonar ||= frame.distance > 0;
     const scale = levels.length ? Math.min(Math.ceil(this.brightest / 10) * 10, 100) : 100;
     const share = (level) => clamp(level / scale, 0, 1);
     this.level ??= html("i");
@@ -68,7 +71,7 @@ export class Moment {
         html("span", { class: "reading" }, "Light ", html("b", {}, frame.light)),
         html("div", { class: "meter" }, this.level, thresholds),
       ],
-      "distance" in frame && html("span", { class: "reading" }, html("b", {}, brief(frame.distance)), " cm"),
+      this.hasSonar && html("span", { class: "reading" }, html("b", {}, brief(frame.distance)), " cm"),
       html("span", { class: frame.touch ? "badge touch on" : "badge touch" }, frame.touch ? "touch on" : "touch off"),
     );
   }

@@ -4,8 +4,10 @@ import { adjust, fill, html, panel } from "./dom.js";
 import { brief, hue, signed, whole } from "./format.js";
 
 const MOST_PERCEPTS = 6;
+const LATEST_PERCEPTS = 4; // shown of a table that has more
 const MOST_ACTIONS = 6;
 const MOST_LINKS = 5;
+const QUIET_STEPS = 3; // between rewards; flashing any oftener would only flicker
 
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -25,7 +27,8 @@ function creditChain(frames, actions) {
 export class Rules {
   constructor(run) {
     this.run = run;
-    this.table = html("div", { class: "rule-table" });
+    const longest = Math.min(Math.max(...run.actions.map((name) => name.length)), 10);
+    this.table = html("div", { class: "rule-table", "--letters": longest });
     this.chain = html("div", { class: "chain" });
     this.node = panel("rules", "Rules and their strengths", this.table, this.chain);
     this.cards = new Map();
@@ -38,15 +41,18 @@ export class Rules {
     this.cards = cards;
     const rewarded = tape.latest((frame) => frame.reward > 0);
     const links = rewarded ? creditChain(tape.episode(rewarded.step), this.run.actions.length) : [];
-    if (this.rewardStep !== (rewarded?.step ?? 0)) this.#showChain(tape, rewarded, links);
-    for (const [percept, card] of cards) this.#fillCard(card, percept, tape, tape.frame === rewarded ? links : []);
+    const step = rewarded?.step ?? 0;
+    const flows = step > this.rewardStep + QUIET_STEPS && !matchMedia("(prefers-reduced-motion)").matches;
+    if (step !== this.rewardStep) this.#showChain(tape, rewarded, links, flows);
+    this.rewardStep = step;
+    for (const [percept, card] of cards) this.#fillCard(card, percept, tape, flows ? links : []);
   }
 
   /** Every percept of a small table; of a large one, the latest few, each keeping its place. */
   #percepts(tape) {
     if (this.run.percepts <= MOST_PERCEPTS) return upTo(this.run.percepts);
     const latest = new Set();
-    tape.latest((frame) => latest.add(frame.percept).size === MOST_PERCEPTS);
+    tape.latest((frame) => latest.add(frame.percept).size === LATEST_PERCEPTS);
     const fresh = [...latest].filter((percept) => !this.cards.has(percept));
     const kept = [...this.cards.keys()].map((percept) => (latest.has(percept) ? percept : fresh.pop()));
     return [...kept, ...fresh].filter((percept) => percept !== undefined);
@@ -79,16 +85,16 @@ export class Rules {
       });
       bars[place].firstChild.textContent = actions[action];
       bars[place].lastChild.textContent = brief(strength);
-      if (back >= 0 && !matchMedia("(prefers-reduced-motion)").matches) {
+      if (back >= 0) {
         const flash = [{ background: "#ffd45c" }, { background: "transparent" }];
         bars[place].animate(flash, { duration: 1200, delay: 140 * back });
       }
     });
   }
 
-  #showChain(tape, rewarded, links) {
-    this.rewardStep = rewarded?.step ?? 0;
-    if (!rewarded) return fill(this.chain, html("p", { class: "hint" }, "At each reward, credit flows back here along the steps that led to it."));
+  #showChain(tape, rewarded, links, flows) {
+    this.chain.classList.toggle("flowing", flows);
+    if (!rewarded) return fill(this.chain, html("p", { class: "hint" }, "A reward above zero will show here, with the credit that it sends back along its episode."));
     const link = ({ percept, action, times, gain, again }, back) =>
       html(
         "li",

@@ -8,6 +8,8 @@ import { Moment } from "./moment.js";
 import { Player } from "./player.js";
 import { Rules } from "./rules.js";
 
+const NOTICE_STEPS = 8; // for which a fault stays on show
+
 export const successName = (run) => (run.task === "forage" ? "foods" : "successes");
 
 export const hasRobot = (run) => Boolean(run.scene.arena || run.commands);
@@ -18,10 +20,12 @@ export class Stage {
     this.run = run;
     this.drawing = run.scene.kind === "grid" ? new Grid(run.scene.rows, run.learner) : hasRobot(run) ? new Arena(run) : null;
     this.tally = html("div", { class: "tally" });
+    this.notice = html("p", { class: "notice" });
     const parts = [this.drawing, new Moment(run), new Rules(run)].filter(Boolean);
     this.player = new Player(fetchReel, (tape, seconds) => {
       for (const part of parts) part.show(tape, seconds);
       this.#count(tape.frame ?? { episode: 0, successes: 0, return: 0, seconds: 0 });
+      this.#warn(tape.position);
       this.node.dataset.step = tape.position;
       onshow(tape);
     });
@@ -30,10 +34,16 @@ export class Stage {
       { class: "hint" },
       this.drawing?.estimated && "Estimate: this episode's path, reckoned from the wheels' encoders. Squares are 10 cm.",
     );
-    const picture = this.drawing && html("div", { class: "picture" }, this.drawing.node);
+    const picture = this.drawing && html("div", { class: "picture" }, this.notice, this.drawing.node);
     const world = html("section", { class: "panel world", "aria-label": "The world" }, this.tally, picture, this.caption, this.player.node);
     const kind = `stage ${this.drawing ? "" : "unpictured"} ${hasRobot(run) ? "" : "bodiless"}`;
     this.node = html("div", { class: kind }, world, parts.slice(-2).map((part) => part.node));
+  }
+
+  #warn(position) {
+    const isRecent = ({ step }) => step <= position && position < step + NOTICE_STEPS;
+    const event = this.run.events.findLast((event) => ["fault", "recovered"].includes(event.event) && isRecent(event));
+    this.notice.textContent = event?.message ?? "";
   }
 
   #count(frame) {

@@ -49,6 +49,12 @@ export class Tape {
     return this.frames.slice(start, end);
   }
 
+  /** The last frames up to the present one, whatever their episodes. */
+  recent(most) {
+    const end = this.position - this.first;
+    return this.frames.slice(Math.max(end - most, 0), end);
+  }
+
   /** The latest frame that passes the test, up to the present one. */
   latest(test) {
     for (let position = this.position; position > this.first; position--) {
