@@ -2,7 +2,8 @@
 
 python benchmarks/brick_cost.py PYTHON35 [--evdev DIR] [--task TASK] [--steps 100000]
 
-It runs on the virtual brick, so every count includes the stand-in for sysfs, which a brick does not pay for.
+It runs on the virtual brick, where each use of a device is a call over a socket. From a step's figure is
+taken what such a call costs beyond a write to a real file. The rest of the stand-in stays in every figure.
 The peer needs evdev, as on a brick: PYTHON35 -m pip install --target DIR evdev==0.6.4
 """
 
@@ -25,6 +26,8 @@ from sim.virtual_brick.hardware import Hardware
 ROOT = Path(__file__).parents[1]
 BRICK_INSTRUCTIONS_A_SECOND = 24e6
 PEER = "import evdev, ev3dev2.motor, ev3dev2.sensor.lego"
+WRITING = "import io\nfile = io.FileIO(%r, 'w')\nfor _ in range(%d): file.write(b'100')"
+SETPOINT = "/sys/class/tacho-motor/motor0/speed_sp"
 FEW, MANY = 200, 1200  # steps; the difference leaves start-up out
 FLAT = 0.5  # MB
 FOLDER = 3  # its place among the program's arguments
@@ -47,7 +50,7 @@ class Brick:
         return ["-m", "robot.brick", "run", str(folder), "--yes"]
 
     def run(self, arguments, *faults, tool=(), watch=None):
-        """Run the brick's Python to its end, and return how many pulses it made."""
+        """Run the brick's Python to its end, and return the virtual brick."""
         with Hardware(load_settings()["sim"], speed=1e9, faults=faults) as hardware:
             environment = {**hardware.environment(), "HOME": str(self.home), "PATH": os.environ["PATH"]}
             library = environment["PYTHONPATH"]
@@ -58,14 +61,22 @@ class Brick:
                 watch(process.pid)
             if process.wait() and not faults:
                 sys.exit(f"{' '.join(arguments)} failed.")
-            return hardware.pulses()
+            return hardware
 
     def millions(self, arguments, *faults):
         counts = self.home / "callgrind.out"
         counts.unlink(missing_ok=True)
-        self.run(
-            arguments, *faults, tool=["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={counts}"]
+        hardware = self.run(
+            arguments,
+            *faults,
+            tool=[
+                "valgrind",
+                f"--log-file={os.devnull}",
+                "--tool=callgrind",
+                f"--callgrind-out-file={counts}",
+            ],
         )
+        self.calls = hardware.machine.calls
         return int(re.search(r"^(?:summary|totals): (\d+)", counts.read_text(), re.MULTILINE)[1]) / 1e6
 
     def peaks(self, steps):
@@ -96,11 +107,13 @@ def measure(brick, steps):
         report("Peer: importing ev3dev2.motor and sensor.lego", brick.millions(["-c", PEER]), "M")
     fresh = brick.millions(brick.plan(1, commands=None), "power-cut@1")
     yield report("Launch to the first pulse, commands unknown", fresh, "M", 170)
-    pulses = brick.run(brick.plan(1))
+    pulses = brick.run(brick.plan(1)).pulses()
     first = brick.millions(brick.plan(1), f"power-cut@{pulses}")
     yield report("Launch to the learner's first action, all known", first, "M", 170)
-    step = (brick.millions(brick.plan(MANY)) - brick.millions(brick.plan(FEW))) / (MANY - FEW)
-    yield report("A step, with its log line and share of resets", step, "M", 0.5)
+    on_socket, on_file = (brick.millions(["-c", WRITING % (path, MANY)]) for path in (SETPOINT, os.devnull))
+    call = (on_socket - on_file) / MANY
+    few, many = (brick.millions(brick.plan(count)) - call * brick.calls for count in (FEW, MANY))
+    yield report("A step, with its log line and share of resets", (many - few) / (MANY - FEW), "M", 0.5)
     early, late = brick.peaks(steps)
     yield report(f"Peak memory over {steps:,} steps", late, "MB", 20)
     yield report(f"Its growth after step {steps // 100:,}", late - early, "MB", FLAT)

@@ -1,104 +1,146 @@
 """The robot as a program on an ev3dev brick sees it, through python-ev3dev2.
 
-It uses the base `Sensor`, because importing `ev3dev2.sensor.lego` takes a brick about nine seconds.
+The library finds each device and opens its files, and a step then reads and writes those files. Its classes
+for particular devices are left out: importing them takes a brick about eleven seconds, and each of their
+properties about a millisecond.
 """
 
 import time
 
 from ev3dev2 import Device, DeviceNotFound, list_devices
-from ev3dev2.motor import Motor
-from ev3dev2.power import PowerSupply
-from ev3dev2.sensor import Sensor
 
 from robot.brick.board import serial_number
 from robot.devices import KINDS, Source
 from robot.seam import PORTS, DeviceLost
 from robot.wired_robot import BRAKING_MS, READ_TRIES, WiredRobot, loose, motor_label
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import BinaryIO
+
 NAMES = {kind.driver: kind.name for kind in KINDS}
-OUTPUT, INPUT = "ev3-ports:out", "ev3-ports:in"
+MOTORS, SENSORS = "tacho-motor", "lego-sensor"
+ADDRESSES = {MOTORS: "ev3-ports:out", SENSORS: "ev3-ports:in"}  # before the port's letter or number
 
 # A device that is going away can also time out, or give an empty string where a number belongs.
 UNPLUGGED = (DeviceNotFound, OSError, ValueError)
+
+
+def read(file: "BinaryIO") -> bytes:
+    file.seek(0)
+    return file.read()
+
+
+class Motor:
+    def __init__(self, port: str) -> None:
+        device = Device(MOTORS, address=ADDRESSES[MOTORS] + port)
+        # The reset clears whatever ramps or polarity the last program left.
+        self.command = device.set_attr_string(None, "command", "reset")
+        device.set_attr_string(None, "stop_action", "brake")
+        self.speed_sp = device.set_attr_int(None, "speed_sp", 0)
+        self.time_sp = device.set_attr_int(None, "time_sp", 0)
+        self.position = device.get_attr_int(None, "position")[0]
+        self.max_speed = device.get_attr_int(None, "max_speed")[1]
+
+
+class Sensor:
+    def __init__(self, source: Source) -> None:
+        self.device = Device(SENSORS, address=ADDRESSES[SENSORS] + source.port)
+        self.source = source
+        self.mode = self.device.get_attr_string(None, "mode")[0]
+        self.wanted = source.mode.name.encode() + b"\n"
+        self.scale = 10**source.mode.decimals
+        self.files = []  # type: list[BinaryIO]
+
+    def set_mode(self) -> None:
+        self.device.set_attr_string(self.mode, "mode", self.source.mode.name)
+
+    def values(self) -> "list[float] | None":
+        """None unless it was in its mode both before and after the reading."""
+        can_fall_back = self.source.sense != "touch"
+        if can_fall_back and read(self.mode) != self.wanted:
+            return None
+        if not self.files:  # only now, since another mode may have fewer values
+            names = ("value" + str(index) for index in range(self.source.mode.values))
+            self.files = [self.device.get_attr_int(None, name)[0] for name in names]
+        values = [int(read(file)) / self.scale for file in self.files]
+        return None if can_fall_back and read(self.mode) != self.wanted else values
 
 
 class Ev3devRobot(WiredRobot):
     def __init__(self) -> None:
         super().__init__()
         self.identity = serial_number()
-        self.supply = PowerSupply(name_pattern="*ev3-battery")
+        self.microvolts = Device("power_supply", "*ev3-battery").get_attr_int(None, "voltage_now")[0]
         self.motors = {}  # type: dict[str, Motor]
-        self.sensors = {}  # type: dict[str, Sensor]
+        self.sensors = []  # type: list[Sensor]
 
     def plugged_in(self) -> "tuple[dict[str, str], dict[str, str]]":
-        return _names_by_port(Motor, OUTPUT), _names_by_port(Sensor, INPUT)
+        motors, sensors = ({port: name for port, name, _ in _find(kind)} for kind in (MOTORS, SENSORS))
+        return motors, sensors
 
     def prepare(self) -> None:
+        self.sensors = []
         try:
             for port in self.ports:
                 label = motor_label(port)
-                motor = self.motors[port] = Motor(OUTPUT + port)
-                motor.command = "reset"  # of whatever ramps or polarity the last program left
-                motor.stop_action = "brake"
+                self.motors[port] = Motor(port)
             for source in self.sources:
                 label = source.label
-                self.sensors[source.port] = Sensor(INPUT + source.port)
+                self.sensors.append(Sensor(source))
         except UNPLUGGED:
             raise loose(label) from None
 
     def pulse(self, a: int, b: int, c: int, ms: int) -> None:
-        moves = [
-            (port, speed) for port, speed in zip(PORTS, (a, b, c)) if speed and ms and port in self.ports
-        ]
         try:
-            self._start(moves, ms)
-            self.wait(ms + BRAKING_MS if moves else ms)
+            self.wait(ms + BRAKING_MS if ms and self._start((a, b, c), ms) else ms)
             self._read()
         except DeviceLost:
             self.halt()
             raise
 
-    def _start(self, moves: "list[tuple[str, int]]", ms: int) -> None:
+    def _start(self, speeds: "tuple[int, ...]", ms: int) -> bool:
+        """Say whether anything moves."""
+        moving = []
         try:
             # Setpoints are written each time: brickrun clears them whenever another program is refused.
-            for port, speed in moves:
-                motor = self.motors[port]
-                motor.speed_sp = round(motor.max_dps * speed / 100)
-                motor.time_sp = ms
-            for port, _ in moves:  # last, so that the wheels start together
-                self.motors[port].command = "run-timed"
+            for port, speed in zip(PORTS, speeds):
+                if speed and port in self.ports:
+                    motor = self.motors[port]
+                    motor.speed_sp.write(b"%d" % (motor.max_speed * speed / 100))
+                    motor.time_sp.write(b"%d" % ms)
+                    moving.append(port)
+            for port in moving:  # last, so that the wheels start together
+                self.motors[port].command.write(b"run-timed")
         except UNPLUGGED:
             raise loose(motor_label(port)) from None
+        return bool(moving)
 
     def _read(self) -> None:
-        for source in self.sources:
-            self.note_reading(source.sense, self._values(source))
+        try:
+            for sensor in self.sensors:
+                self.note_reading(sensor.source.sense, sensor.values() or self._restore(sensor))
+        except UNPLUGGED:
+            raise loose(sensor.source.label) from None
         try:
             for port in self.ports:
-                self.note_position(port, self.motors[port].position)
+                self.note_position(port, int(read(self.motors[port].position)))
         except UNPLUGGED:
             raise loose(motor_label(port)) from None
         self.battery = self.volts()
 
-    def _values(self, source: Source) -> "list[float]":
-        """A reading counts only if the sensor was in its mode both before and after it."""
-        sensor, mode = self.sensors[source.port], source.mode
-        try:
-            if source.sense == "touch":  # which has no other mode
-                return [sensor.value()]
-            for _ in range(READ_TRIES):
-                if sensor.mode == mode.name:
-                    values = [sensor.value(index) / 10**mode.decimals for index in range(mode.values)]
-                    if sensor.mode == mode.name:
-                        return values
-                sensor.mode = mode.name
-                self.wait(mode.wait_ms)
-        except UNPLUGGED:
-            pass
-        raise loose(source.label)
+    def _restore(self, sensor: Sensor) -> "list[float]":
+        for _ in range(READ_TRIES):
+            sensor.set_mode()
+            self.wait(sensor.source.mode.wait_ms)
+            values = sensor.values()
+            if values:
+                return values
+        raise loose(sensor.source.label)
 
     def volts(self) -> float:
-        return round(self.supply.measured_volts, 2)
+        return int(read(self.microvolts)) // 10000 / 100
 
     def wait(self, ms: int) -> None:
         time.sleep(ms / 1000)
@@ -107,23 +149,22 @@ class Ev3devRobot(WiredRobot):
     def stop_motors(self) -> bool:
         """Every motor that is plugged in now: one may have come back under a new number."""
         running = False
-        for port in _names_by_port(Motor, OUTPUT):
+        for _, _, device in _find(MOTORS):
             try:
-                motor = Motor(OUTPUT + port)
-                motor.command = "stop"
-                running = running or motor.is_running
+                device.set_attr_string(None, "command", "stop")
+                running = running or "running" in device.get_attr_set(None, "state")[1]
             except UNPLUGGED:
                 continue
         return running
 
 
-def _names_by_port(kind: "type[Device]", prefix: str) -> "dict[str, str]":
-    names = {}
-    for device in list_devices(kind.SYSTEM_CLASS_NAME, kind.SYSTEM_DEVICE_NAME_CONVENTION):
+def _find(kind: str) -> "Iterator[tuple[str, str, Device]]":
+    """The port and the name of each motor, or of each sensor."""
+    prefix = ADDRESSES[kind]
+    for device in list_devices(kind, "*"):
         try:
-            address, driver = (device.get_attr_string(None, name)[1] for name in ("address", "driver_name"))
+            address, driver = [device.get_attr_string(None, name)[1] for name in ("address", "driver_name")]
         except UNPLUGGED:
             continue
         if address.startswith(prefix):
-            names[address[len(prefix)]] = NAMES.get(driver, driver)
-    return names
+            yield address[len(prefix)], NAMES.get(driver, driver), device

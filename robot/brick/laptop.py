@@ -1,8 +1,8 @@
 """The laptop of an attached run: JSON lines go out, and answers and a heartbeat come in."""
 
+import _thread
 import json
 import os
-import threading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,11 +32,11 @@ class AttachedLaptop(Laptop):
         """`interrupt` is called, from another thread, when the laptop says stop or is `lost`."""
         super().__init__()
         self.interrupt = interrupt
-        self.heard = threading.Event()
+        self.quiet = _thread.allocate_lock()  # released by each line that comes in
 
     def attend(self) -> None:
         for job in (self._listen, self._watch):
-            threading.Thread(target=job, daemon=True).start()
+            _thread.start_new_thread(job, ())  # importing `threading` would take a brick a second
 
     def send(self, kind: str, **fields: "Any") -> None:
         try:
@@ -48,7 +48,8 @@ class AttachedLaptop(Laptop):
         try:
             # Unbuffered, since Python aborts if it exits while a thread holds a buffer's lock.
             for line in open(STDIN, "rb", buffering=0, closefd=False):  # noqa: SIM115
-                self.heard.set()
+                if self.quiet.locked():
+                    self.quiet.release()
                 first, _, answer = line.decode("latin-1").strip().partition(" ")
                 if answer:
                     self.answers[first] = answer == "yes"
@@ -59,8 +60,8 @@ class AttachedLaptop(Laptop):
         self._lose()
 
     def _watch(self) -> None:
-        while self.heard.wait(SILENCE_SECONDS):
-            self.heard.clear()
+        while self.quiet.acquire(timeout=SILENCE_SECONDS):
+            pass
         self._lose()
 
     def _lose(self) -> None:

@@ -91,6 +91,7 @@ class Program:
     def _conditions(self) -> str:
         machine, faults = self.machine, self.machine.faults
         with machine.lock:
+            machine.calls += 1
             trouble = next((name for name in ("card-read-only", "card-full") if faults.on(name)), "none")
             if self.has_motors and faults.spend("power-cut"):
                 machine.cut_power()

@@ -48,6 +48,7 @@ class Machine:
         self.held: str | None = None
         self.leds = {"red": [0, 0], "green": [255, 255]}  # left and right
         self.screen = ""
+        self.calls = 0  # that programs have made to the kernel
 
         self.due = self.synced = self.attended_until = time.monotonic()
         self.is_abandoned = False

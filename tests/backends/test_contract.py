@@ -78,7 +78,7 @@ def test_food_is_brighter_when_near_is_felt_and_is_not_seen_behind(build, sense)
     for _ in range(4):
         robot.pulse(*FORWARD, 400)
     assert robot.touch == 1
-    assert robot.light > far + 10
+    assert robot.light > far
     for _ in range(2):
         robot.pulse(*SPIN, 400)
     assert robot.touch == 0

@@ -83,12 +83,15 @@ class DeviceFile(io.RawIOBase):
         return b"" if was_read else kernel.call(b"read", self.path).replace(b"\t", b"\n")
 
     def write(self, data: "Any") -> int:
-        if self.path == SCREEN.encode():
-            kernel.call(b"screen", text=data.hex().encode())
-            return len(data)
         kernel.call(b"write", self.path, data.strip())
         if kernel.clock_offset is None:
             kernel.clock_offset = real["monotonic"]() - float(kernel.clock)
+        return len(data)
+
+
+class Screen(io.RawIOBase):
+    def write(self, data: "Any") -> int:
+        kernel.call(b"screen", text=data.hex().encode())
         return len(data)
 
 
@@ -162,7 +165,7 @@ def open_raw(path: "Any", mode: str = "r", *more: "Any", **options: "Any") -> "A
 @replacing(builtins, "open")
 def open_any(file: "Any", mode: str = "r", buffering: int = -1, *more: "Any", **options: "Any") -> "Any":
     if file in (SCREEN, BUTTONS):
-        return DeviceFile(file.encode())
+        return Screen() if file == SCREEN else DeviceFile(file.encode())
     if within_sysfs(file):
         device = open_raw(file, mode)
         return device if "b" in mode else io.StringIO(device.read().decode())
