@@ -35,6 +35,7 @@ class Explorer(Learner):
         self.greedy = Greedy(actions, rng)
         self.appeal = reals(actions)
         self.since_survey = 0
+        self.has_news = True  # whether a survey could find anything that the last did not
         self.at_start = True
 
     def begin(self) -> None:
@@ -56,17 +57,24 @@ class Explorer(Learner):
     def record(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         self.model.is_start[percept] |= self.at_start
         self.at_start = False
-        self.model.record(percept * self.actions + action, reward, after, outcome)
+        rule, size = percept * self.actions + action, self.model.size
+        self.model.record(rule, reward, after, outcome)
+        self.has_news |= self.model.size > size or self.model.tries[rule] == self.level[0]
 
     def review(self, after: int, outcome: int) -> None:
         model = self.model
         self.since_survey += 1
-        if self.since_survey * 4 >= model.size:
-            self.since_survey = 0
-            model.survey(self.level[0])
-            if not model.is_hopeful(model.ending if outcome else after) and self.level[0] < MOST_TRIES:
-                self.level[0] += 1
-                model.survey(self.level[0])
+        if self.since_survey * 4 < model.size:
+            return
+        if self.has_news:
+            self.survey()
+        if not model.is_hopeful(model.ending if outcome else after) and self.level[0] < MOST_TRIES:
+            self.level[0] += 1
+            self.survey()
+
+    def survey(self) -> None:
+        self.model.survey(self.level[0])
+        self.since_survey, self.has_news = 0, False
 
     def explored(self) -> bool:
         return True

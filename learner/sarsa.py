@@ -61,7 +61,7 @@ class SarsaLambda(Sarsa):
     ) -> None:
         super().__init__(percepts, actions, rng, **options)
         self.kept = float(accumulating)
-        self.traces = Traces(self.values, self.gamma * reach)
+        self.traces = Traces(self.values, 1, self.gamma * reach)
 
     def begin(self) -> None:
         self.waiting = NO_RULE
@@ -71,19 +71,22 @@ class SarsaLambda(Sarsa):
         return self.selection.choose(self.values, self.row(percept))
 
     def update(self, rule: int, target: float) -> None:
+        self.traces.refresh(rule)
+        self.traces.open(rule)
         self.traces.mark(rule, self.kept, 1.0)
         self.traces.reinforce(self.alpha * (target - self.values[rule]))
 
     def row(self, percept: int) -> int:
         for action in range(self.actions):
-            self.strength(percept, action)  # brings the entry up to date
+            self.traces.refresh(percept * self.actions + action)
         return percept * self.actions
 
     def strength(self, percept: int, action: int) -> float:
-        return self.traces.read(percept * self.actions + action)
+        self.traces.refresh(percept * self.actions + action)
+        return self.values[percept * self.actions + action]
 
     def memory(self) -> "dict[str, array[Any]]":
-        self.traces.read_all()
+        self.traces.refresh_all()
         return super().memory()
 
 

@@ -30,10 +30,10 @@ NO_PERCEPT = -1
 
 
 def decay(gap: float) -> float:
-    """exp(-gap), by arithmetic alone: `math.exp` differs by platform, and a log must replay exactly."""
-    x = min(gap, 40.0) * (-1 / 256)
+    """exp(-gap) to 1e-6, by arithmetic: `math.exp` differs by platform, and a log must replay exactly."""
+    x = (gap if gap < 40.0 else 40.0) * (-1 / 32)
     power = 1.0 + x + x * x * (0.5 + x * (1 / 6) + x * x * (1 / 24))
-    for _ in range(8):
+    for _ in range(5):
         power *= power
     return power
 
@@ -57,7 +57,7 @@ class GradientAscent(Learner):
         self.baseline, self.critic = float(baseline), float(critic)
         self.preferences = reals(percepts * actions)
         self.values = reals(percepts)
-        self.traces = Traces(self.preferences, gamma)
+        self.traces = Traces(self.preferences, actions, gamma)
         self.odds = reals(actions)  # of each action at `weighed`, the likeliest having 1
         self.odds_sum = 1.0
         self.weighed = NO_PERCEPT
@@ -67,13 +67,14 @@ class GradientAscent(Learner):
         self.traces.clear()
 
     def weigh(self, percept: int) -> None:
-        row, total = percept * self.actions, 0.0
-        top = self.traces.read(row)
+        preferences, row = self.preferences, percept * self.actions
+        self.traces.refresh(row)
+        top, total = preferences[row], 0.0
         for action in range(1, self.actions):
-            top = max(top, self.traces.read(row + action))
+            top = preferences[row + action] if preferences[row + action] > top else top
         for action in range(self.actions):
-            self.odds[action] = decay(top - self.preferences[row + action])
-            total += self.odds[action]
+            odds = self.odds[action] = decay(top - preferences[row + action])
+            total += odds
         self.odds_sum, self.weighed = total, percept
 
     def act(self, percept: int) -> int:
@@ -89,18 +90,18 @@ class GradientAscent(Learner):
         if self.weighed != percept:
             self.weigh(percept)
         self.weighed = NO_PERCEPT
-        share = 1.0 / self.odds_sum
+        row, share = percept * self.actions, 1.0 / self.odds_sum
+        self.traces.open(row)
         for rival in range(self.actions):
-            self.traces.mark(
-                percept * self.actions + rival, 1.0, (rival == action) - self.odds[rival] * share
-            )
+            self.traces.mark(row + rival, 1.0, (rival == action) - self.odds[rival] * share)
         future = 0.0 if is_terminal(outcome) else self.values[after]
         surprise = reward - self.baseline + self.gamma * future - self.values[percept]
         self.values[percept] += self.critic * surprise
         self.traces.reinforce(self.alpha * surprise)
 
     def strength(self, percept: int, action: int) -> float:
-        return self.traces.read(percept * self.actions + action)
+        self.traces.refresh(percept * self.actions)
+        return self.preferences[percept * self.actions + action]
 
     def explored(self) -> bool:
         return self.odds[self.chosen] < 1.0
@@ -109,7 +110,7 @@ class GradientAscent(Learner):
         return "drawn with a chance of {:.0%}".format(self.odds[action] / self.odds_sum)
 
     def memory(self) -> "dict[str, array[Any]]":
-        self.traces.read_all()
+        self.traces.refresh_all()
         return super().memory()
 
 

@@ -16,38 +16,52 @@ NEGLIGIBLE = 1e-8  # a trace below this is dropped
 
 
 class Traces:
-    """Call `read` before using an entry of `table`. Reading never changes what is learned later."""
+    """Entries go in groups of `width`, which a learner marks together. A group is named by its first index.
 
-    def __init__(self, table: "array[float]", decay: float) -> None:
+    Call `refresh` before using a group of `table`. That never changes what is learned later.
+    """
+
+    constants = ("width",)
+
+    def __init__(self, table: "array[float]", width: int, decay: float) -> None:
         self.table = table
+        self.width = width
         self.decay = float(decay)
         self.scale = 1.0
         self.boost = 1.0  # 1 / scale
         self.total = 0.0
         self.trace = reals(len(table))  # the true trace, divided by the scale
-        self.entry_then = reals(len(table))  # the entry, and the total, when the trace was last set
+        self.entry_then = reals(len(table))  # the entry, and the total, when the group was last opened
         self.total_then = reals(len(table))
         self.is_live = integers(len(table))
-        self.live = integers(len(table))
+        self.live = integers(len(table) // width)
         self.count = 0
 
-    def read(self, rule: int) -> float:
-        if self.is_live[rule]:
-            self.table[rule] = self.entry_then[rule] + self.trace[rule] * (self.total - self.total_then[rule])
-        return self.table[rule]
+    def refresh(self, group: int) -> None:
+        if self.is_live[group]:
+            table, entry_then, trace = self.table, self.entry_then, self.trace
+            owed = self.total - self.total_then[group]
+            for place in range(self.width):
+                table[group + place] = entry_then[group + place] + trace[group + place] * owed
 
-    def read_all(self) -> None:
+    def refresh_all(self) -> None:
         for index in range(self.count):
-            self.read(self.live[index])
+            self.refresh(self.live[index])
+
+    def open(self, group: int) -> None:
+        """Make a group that has just been refreshed ready for `mark`."""
+        table, entry_then = self.table, self.entry_then
+        for place in range(self.width):
+            entry_then[group + place] = table[group + place]
+        self.total_then[group] = self.total
+        if not self.is_live[group]:
+            self.is_live[group] = 1
+            self.live[self.count] = group
+            self.count += 1
 
     def mark(self, rule: int, kept: float, added: float) -> None:
         """trace = kept * trace + added"""
-        self.entry_then[rule], self.total_then[rule] = self.read(rule), self.total
         self.trace[rule] = kept * self.trace[rule] + added * self.boost
-        if not self.is_live[rule]:
-            self.is_live[rule] = 1
-            self.live[self.count] = rule
-            self.count += 1
 
     def reinforce(self, amount: float) -> None:
         """table += amount * trace, and then trace *= decay"""
@@ -61,15 +75,16 @@ class Traces:
         self.rescale(0.0)
 
     def rescale(self, factor: float) -> None:
-        count = 0
-        for index in range(self.count):
-            rule = self.live[index]
-            self.entry_then[rule], self.total_then[rule] = self.read(rule), 0.0
-            self.trace[rule] *= factor
-            if abs(self.trace[rule]) < NEGLIGIBLE:
-                self.trace[rule], self.is_live[rule] = 0.0, 0
-            else:
-                self.live[count] = rule
-                count += 1
-        self.count = count
+        self.refresh_all()
+        trace, count, self.count = self.trace, self.count, 0
         self.total, self.scale, self.boost = 0.0, 1.0, 1.0
+        for index in range(count):
+            group, matters = self.live[index], False
+            self.is_live[group] = 0
+            for place in range(self.width):
+                scaled = trace[group + place] * factor
+                is_kept = abs(scaled) >= NEGLIGIBLE
+                trace[group + place] = scaled if is_kept else 0.0
+                matters |= is_kept
+            if matters:
+                self.open(group)

@@ -48,7 +48,7 @@ def test_it_matches_the_formula_applied_to_every_rule(feed, steps, gamma):
 @given(st.floats(0, 1e300))
 def test_its_exponential_is_close_and_never_zero(gap):
     assert 0 < decay(gap) <= 1
-    assert decay(gap) == pytest.approx(math.exp(-gap), abs=1e-8)
+    assert decay(gap) == pytest.approx(math.exp(-gap), abs=1e-6)
 
 
 def test_type_1_confusion_does_not_mislead_it(trained):
