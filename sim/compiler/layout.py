@@ -1,130 +1,80 @@
-"""Where an object's attributes lie in memory, and a name for that layout that changes with the code."""
+"""Where an object's attributes lie in memory: 8 bytes for each, numbers first and then pointers."""
 
 import hashlib
-import marshal
 import struct
-from collections.abc import Iterator
+from array import array
 from dataclasses import dataclass
 from functools import cache
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import NamedTuple
 
-SCALARS = {bool: "?", int: "q", float: "d"}
+from sim.compiler.fingerprint import fingerprint, members
+
+NUMBERS = {bool: "?", int: "q", float: "d"}
 
 
-@dataclass(frozen=True)
-class Sequence:
-    """An `array.array` (its type code) or a tuple of like objects (their layout)."""
+class Sequence(NamedTuple):
+    """An `array.array` (its type code) or a tuple of like objects (their layout). Its length follows it."""
 
     item: "str | Layout"
 
 
 @dataclass(frozen=True, eq=False)
+class Shape:
+    """A class, and its attributes sorted by what compiled code makes of them. It sees no others."""
+
+    cls: type
+    numbers: dict[str, str]
+    pointers: tuple[str, ...]
+    literals: tuple[str, ...]
+    packing: struct.Struct  # of the numbers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Layout:
-    """A class with the kinds of its attributes. Each takes one 8-byte slot; a sequence adds its length."""
+    """A shape, with what its pointers point to. The name changes whenever the compiled code would."""
 
     cls: type
     name: str
     fields: dict[str, "str | Sequence | Layout"]
     slots: dict[str, int]
     constants: dict[str, bool | int | float]
-    packing: struct.Struct
-    scalars: tuple[tuple[str, int], ...]
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 LAYOUTS: dict[str, Layout] = {}
 
 
-def is_object(value: object) -> bool:
-    """Whether this is an instance of a plain class, rather than a name, a list or the like."""
-    return type(value).__module__ not in ("builtins", "array") and hasattr(value, "__dict__")
+@cache
+def is_plain_class(cls: type) -> bool:
+    return cls.__module__ != "builtins" and cls.__dictoffset__ != 0
 
 
 @cache
-def layout_of(cls: type, kinds: tuple[tuple[str, Any], ...], fixed: tuple[tuple[str, int], ...]) -> Layout:
-    shared = {name: value for name, value in members(cls).items() if type(value) in SCALARS}
-    fields = dict(kinds)
-    constants = {name: value for name, value in shared.items() if name not in fields} | dict(fixed)
-    slots: dict[str, int] = {}
-    codes: list[str] = []
-    for name, kind in kinds:
-        slots[name] = len(codes)
-        codes += ["Q", "q"] if isinstance(kind, Sequence) else ["d" if kind == "d" else "q"]
-    described = [(name, _kind_name(kind)) for name, kind in kinds]
-    digest = hashlib.sha256(repr((described, constants, code_digest(cls))).encode()).hexdigest()
-    scalars = tuple((name, slots[name]) for name, kind in kinds if isinstance(kind, str))
-    name = f"{cls.__name__}_{digest[:20]}"
-    layout = Layout(cls, name, fields, slots, constants, struct.Struct("".join(codes)), scalars)
-    return LAYOUTS.setdefault(name, layout)  # threads that race here get the same one
-
-
-def _kind_name(kind: "str | Sequence | Layout") -> str:
-    if isinstance(kind, Sequence):
-        return f"[{_kind_name(kind.item)}]"
-    return kind if isinstance(kind, str) else kind.name
-
-
-def members(cls: type) -> dict[str, Any]:
-    """A class's own and inherited attributes, without the special ones."""
-    return {
-        name: value
-        for base in reversed(cls.__mro__)
-        for name, value in vars(base).items()
-        if not name.startswith("__")
-    }
-
-
-def methods(cls: type) -> dict[str, FunctionType]:
-    return {name: value for name, value in members(cls).items() if isinstance(value, FunctionType)}
-
-
-@cache
-def code_digest(cls: type) -> str:
-    """A hash of all that compiling this class can depend on: methods, helpers and the constants they use.
-
-    Numba's own cache watches only the outermost function's file, so an edited learner would run stale.
-    """
-    digest = hashlib.sha256()
-    for name, value in sorted(dependencies(cls).items()):
-        code = isinstance(value, FunctionType)
-        digest.update(name.encode())
-        digest.update(marshal.dumps(value.__code__, 2) if code else b"")
-        digest.update(repr(_data(value.__defaults__) if code else value).encode())
-    return digest.hexdigest()
-
-
-def _data(values: tuple[Any, ...] | None) -> list[Any]:
-    return [value for value in values or () if _is_constant(value)]
-
-
-def _is_constant(value: object) -> bool:
-    return type(value) in SCALARS or (isinstance(value, tuple) and all(map(_is_constant, value)))
-
-
-@cache
-def dependencies(cls: type) -> dict[str, Any]:
-    """The methods of a class, and every function and constant that they reach through globals."""
-    found: dict[str, Any] = dict(methods(cls))
-    waiting = list(found.values())
-    while waiting:
-        for name, value in _globals_used(waiting.pop()):
-            if name not in found and (isinstance(value, FunctionType) or _is_constant(value)):
-                found[name] = value
-                if isinstance(value, FunctionType):
-                    waiting.append(value)
-    return found
-
-
-def _globals_used(function: FunctionType) -> Iterator[tuple[str, Any]]:
-    names = _names(function.__code__)
-    for name in names & function.__globals__.keys():
-        value = function.__globals__[name]
-        yield f"{function.__module__}.{name}", value
-        if isinstance(value, ModuleType):
-            yield from ((f"{value.__name__}.{n}", vars(value)[n]) for n in names & vars(value).keys())
-
-
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
+def shape_of(cls: type, names: tuple[str, ...], types: tuple[type, ...]) -> Shape:
+    literals = getattr(cls, "constants", ())
+    kinds = {name: kind for name, kind in zip(names, types, strict=True) if name not in literals}
+    numbers = {name: NUMBERS[kind] for name, kind in kinds.items() if kind in NUMBERS}
+    pointers = tuple(name for name, kind in kinds.items() if kind in (array, tuple) or is_plain_class(kind))
+    return Shape(
+        cls, numbers, pointers, literals, struct.Struct("".join(numbers.values()).replace("?", "?7x"))
     )
+
+
+@cache
+def layout_of(
+    shape: Shape, targets: tuple[Sequence | Layout | None, ...], literals: tuple[int, ...]
+) -> Layout:
+    pointers = {name: target for name, target in zip(shape.pointers, targets, strict=True) if target}
+    fields: dict[str, str | Sequence | Layout] = {**shape.numbers, **pointers}
+    shared = {name: value for name, value in members(shape.cls).items() if type(value) in NUMBERS}
+    constants = {name: value for name, value in shared.items() if name not in fields}
+    constants.update(zip(shape.literals, literals, strict=True))
+    slots, used = {}, 0
+    for name, kind in fields.items():
+        slots[name] = used
+        used += 2 if isinstance(kind, Sequence) else 1
+    digest = hashlib.sha256(repr((fields, constants, fingerprint(shape.cls))).encode()).hexdigest()
+    layout = Layout(shape.cls, f"{shape.cls.__name__}_{digest[:20]}", fields, slots, constants)
+    return LAYOUTS.setdefault(layout.name, layout)  # threads that race here get the same one

@@ -20,7 +20,8 @@ from numba.extending import (
 )
 
 from sim.compiler.calls import Method, teach_function
-from sim.compiler.layout import LAYOUTS, Layout, Sequence, dependencies, methods
+from sim.compiler.fingerprint import dependencies, methods
+from sim.compiler.layout import LAYOUTS, Layout, Sequence
 
 WORD = ir.IntType(64)
 NUMBERS = {"?": types.boolean, "q": types.int64, "d": types.float64}

@@ -6,15 +6,14 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from numba import njit
 from numba.core.compiler_lock import global_compiler_lock
 
-from sim.compiler.layout import SCALARS, Layout, Sequence, is_object, layout_of, methods
+from sim.compiler.fingerprint import methods
+from sim.compiler.layout import Layout, Sequence, Shape, is_plain_class, layout_of, shape_of
 from sim.compiler.lowering import Instance, teach
-
-READ_BACK = {"?": bool, "q": int, "d": float}
 
 
 class Twin:
@@ -25,8 +24,9 @@ class Twin:
     """
 
     def __init__(self, subject: object) -> None:
-        self._blocks: dict[int, tuple[Any, Layout, array[int], list[Any]]] = {}
-        self._pointer_tables: list[array[int]] = []
+        self._placed: dict[int, tuple[Layout, int]] = {}
+        self._blocks: list[tuple[dict[str, Any], Shape, array[int]]] = []
+        self._pointed_at: list[Any] = []  # kept alive, since compiled code holds bare addresses
         self._layout, self.address = self._place(subject)
         self._numba_type_ = Instance(self._layout.name)
 
@@ -37,51 +37,42 @@ class Twin:
             return partial(self._call, _entry(self._layout, method))
 
     def _call(self, entry: Callable[..., Any], *args: Any) -> Any:
-        for subject, layout, block, values in self._blocks.values():
-            for name, slot in layout.scalars:
-                values[slot] = getattr(subject, name)
-            layout.packing.pack_into(block, 0, *values)
+        for attributes, shape, block in self._blocks:
+            shape.packing.pack_into(block, 0, *map(attributes.__getitem__, shape.numbers))
         try:
             return entry(self, *args)
         finally:
-            for subject, layout, block, _ in self._blocks.values():
-                values = layout.packing.unpack_from(block)  # type: ignore[assignment]
-                for name, slot in layout.scalars:
-                    setattr(subject, name, READ_BACK[layout.fields[name]](values[slot]))  # type: ignore[index]
+            for attributes, shape, block in self._blocks:
+                attributes.update(zip(shape.numbers, shape.packing.unpack_from(block), strict=False))
 
     def _place(self, subject: Any) -> tuple[Layout, int]:
         """Give an object, and all that it holds, a block of memory. Return its layout and address."""
-        if id(subject) not in self._blocks:
-            fixed = getattr(subject, "constants", ())
-            kinds: list[tuple[str, Any]] = []
-            values: list[Any] = []
-            for name, value in vars(subject).items():
-                kind, slots = self._field(value) if name not in fixed else (None, ())
-                if kind is not None:
-                    kinds.append((name, kind))
-                    values += slots
-            literals = tuple((name, getattr(subject, name)) for name in fixed)
-            cls: type = type(subject)
-            layout = layout_of(cls, tuple(kinds), literals)
-            self._blocks[id(subject)] = subject, layout, array("q", [0]) * (len(values) + 1), values
-        _, layout, block, _ = self._blocks[id(subject)]
-        return layout, block.buffer_info()[0]
+        if id(subject) not in self._placed:
+            attributes, cls = vars(subject), cast(type, type(subject))
+            shape = shape_of(cls, tuple(attributes), tuple(map(type, attributes.values())))
+            block = array("q", bytes(shape.packing.size))
+            targets = tuple([self._point(block, attributes[name]) for name in shape.pointers])
+            layout = layout_of(shape, targets, tuple([getattr(subject, name) for name in shape.literals]))
+            self._blocks.append((attributes, shape, block))
+            self._placed[id(subject)] = layout, block.buffer_info()[0]
+        return self._placed[id(subject)]
 
-    def _field(self, value: Any) -> tuple[Any, tuple[Any, ...]]:
-        """The kind of an attribute and what its slots hold; no kind for what compiled code cannot see."""
-        if type(value) in SCALARS:
-            return SCALARS[type(value)], (value,)
-        if isinstance(value, array):
-            return Sequence(value.typecode), value.buffer_info()
-        if is_object(value):
-            layout, address = self._place(value)
-            return layout, (address,)
-        if isinstance(value, tuple) and value and all(map(is_object, value)):
-            layouts, addresses = zip(*map(self._place, value), strict=True)
+    def _point(self, block: "array[int]", target: Any) -> Sequence | Layout | None:
+        """Add a pointer to the block, and say to what. Tuples other than of like objects are left out."""
+        self._pointed_at.append(target)
+        if type(target) is array:
+            block.extend(target.buffer_info())
+            return Sequence(target.typecode)
+        if type(target) is not tuple:
+            layout, address = self._place(target)
+            block.append(address)
+            return layout
+        if target and all(map(is_plain_class, map(type, target))):
+            layouts, addresses = zip(*map(self._place, target), strict=True)
             if len(set(layouts)) == 1:
-                self._pointer_tables.append(array("q", addresses))
-                return Sequence(layouts[0]), self._pointer_tables[-1].buffer_info()
-        return None, ()
+                self._point(block, array("q", addresses))
+                return Sequence(layouts[0])
+        return None
 
 
 @cache
