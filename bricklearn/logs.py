@@ -50,7 +50,7 @@ def _columns(steps: list[Step]) -> Chunk:
             continue
         if column.dtype.kind in "if" and column.ndim == 1:
             chunk[name] = column
-    chunk["reward"] = np.array(list(map(itemgetter("reward"), steps)), dtype=float)
+    chunk["reward"] = np.array([step["reward"] + 0.0 for step in steps])
     return {name: chunk[name] for name in steps[0] if name in chunk}
 
 

@@ -32,7 +32,7 @@ def rows_of(path):
 def test_pandas_and_duckdb_read_the_log_as_it_is(result):
     assert pd.read_json(LOG, lines=True)["reward"].sum() == result["return"] > 0
     query = f"select count(step), sum(reward) from '{LOG}'"
-    assert duckdb.sql(query).fetchone() == (400, result["return"])
+    assert duckdb.sql(query).fetchall() == [(400, result["return"])]
 
 
 def test_the_header_holds_all_that_was_resolved(result):
@@ -96,7 +96,7 @@ def test_a_log_as_people_and_crashes_leave_it_still_opens(cli, result, resave):
 @pytest.mark.parametrize(
     ("line", "change", "words"),
     [
-        (9, lambda step: step | {"action": 3}, 'line 9: the field "action"'),
+        (9, lambda step: step | {"action": 4}, 'line 9: the field "action"'),
         (9, lambda step: step | {"percept": -1}, 'line 9: the field "percept"'),
         (9, lambda step: step | {"reward": "1"}, 'line 9: the field "reward"'),
         (9, lambda step: step | {"step": 7}, 'line 9: the field "step"'),
