@@ -3,7 +3,7 @@
 python benchmarks/brick_cost.py PYTHON35 [--evdev DIR] [--task TASK] [--steps 100000]
 
 It runs on the virtual brick, where each use of a device is a call over a socket. From a step's figure is
-taken what such a call costs beyond a write to a real file. The rest of the stand-in stays in every figure.
+taken what such a call costs beyond the use of a real file. The rest of the stand-in stays in every figure.
 The peer needs evdev, as on a brick: PYTHON35 -m pip install --target DIR evdev==0.6.4
 """
 
@@ -26,7 +26,11 @@ from sim.virtual_brick.hardware import Hardware
 ROOT = Path(__file__).parents[1]
 BRICK_INSTRUCTIONS_A_SECOND = 24e6
 PEER = "import evdev, ev3dev2.motor, ev3dev2.sensor.lego"
-WRITING = "import io\nfile = io.FileIO(%r, 'w')\nfor _ in range(%d): file.write(b'100')"
+USING = """import io
+file = io.FileIO(%r, "r+")
+for _ in range(%d):
+    file.write(b"100"); file.seek(0); file.read()
+"""
 SETPOINT = "/sys/class/tacho-motor/motor0/speed_sp"
 FEW, MANY = 200, 1200  # steps; the difference leaves start-up out
 FLAT = 0.5  # MB
@@ -110,8 +114,8 @@ def measure(brick, steps):
     pulses = brick.run(brick.plan(1)).pulses()
     first = brick.millions(brick.plan(1), f"power-cut@{pulses}")
     yield report("Launch to the learner's first action, all known", first, "M", 170)
-    on_socket, on_file = (brick.millions(["-c", WRITING % (path, MANY)]) for path in (SETPOINT, os.devnull))
-    call = (on_socket - on_file) / MANY
+    on_socket, on_file = (brick.millions(["-c", USING % (path, MANY)]) for path in (SETPOINT, os.devnull))
+    call = (on_socket - on_file) / (2 * MANY)
     few, many = (brick.millions(brick.plan(count)) - call * brick.calls for count in (FEW, MANY))
     yield report("A step, with its log line and share of resets", (many - few) / (MANY - FEW), "M", 0.5)
     early, late = brick.peaks(steps)

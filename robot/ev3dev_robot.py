@@ -51,21 +51,24 @@ class Sensor:
         self.mode = self.device.get_attr_string(None, "mode")[0]
         self.wanted = source.mode.name.encode() + b"\n"
         self.scale = 10**source.mode.decimals
-        self.files = []  # type: list[BinaryIO]
+        self.can_fall_back = source.sense != "touch"
+        self.files = []  # type: list[BinaryIO]  # of its values, which depend on its mode
 
-    def set_mode(self) -> None:
-        self.device.set_attr_string(self.mode, "mode", self.source.mode.name)
+    def set_mode(self) -> int:
+        """Return the milliseconds for which its readings will be stale."""
+        mode, is_set = self.source.mode, read(self.mode) == self.wanted
+        if not is_set:
+            self.device.set_attr_string(self.mode, "mode", mode.name)
+        self.files = [self.device.get_attr_int(None, "value" + str(index))[0] for index in range(mode.values)]
+        return 0 if is_set else mode.wait_ms
 
     def values(self) -> "list[float] | None":
-        """None unless it was in its mode both before and after the reading."""
-        can_fall_back = self.source.sense != "touch"
-        if can_fall_back and read(self.mode) != self.wanted:
+        """Nothing if it has left its mode. It never returns there by itself, so one look afterwards will do."""
+        try:
+            values = [int(read(file)) / self.scale for file in self.files]
+        except OSError:  # unplugged, or in a mode with fewer values
             return None
-        if not self.files:  # only now, since another mode may have fewer values
-            names = ("value" + str(index) for index in range(self.source.mode.values))
-            self.files = [self.device.get_attr_int(None, name)[0] for name in names]
-        values = [int(read(file)) / self.scale for file in self.files]
-        return None if can_fall_back and read(self.mode) != self.wanted else values
+        return None if self.can_fall_back and read(self.mode) != self.wanted else values
 
 
 class Ev3devRobot(WiredRobot):
@@ -132,8 +135,7 @@ class Ev3devRobot(WiredRobot):
 
     def _restore(self, sensor: Sensor) -> "list[float]":
         for _ in range(READ_TRIES):
-            sensor.set_mode()
-            self.wait(sensor.source.mode.wait_ms)
+            self.wait(sensor.set_mode())
             values = sensor.values()
             if values:
                 return values

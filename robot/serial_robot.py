@@ -50,7 +50,7 @@ class SerialRobot(WiredRobot):
             self.close()
 
     def _connect(self) -> "dict[str, Any]":
-        self.link = SerialLink(self.port)
+        self.link, self.silent = SerialLink(self.port), False
         request, text = Request(), "{}s".format(TEXT_BYTES)
         request.add(op.COM_GET, op.GET_ID, op.BLUETOOTH, TEXT_BYTES, request.result(text))
         request.add(op.COM_GET, op.GET_BRICKNAME, TEXT_BYTES, request.result(text))
