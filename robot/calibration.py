@@ -24,19 +24,23 @@ BEYOND_CM = 12.0  # from the bumper; no food this far off may count as touched
 LEFT_CM = 22.0  # from the bumper; food this far off has been left behind
 BEHIND_CM = 12.0  # how far it dares back past its place, with no sense of what is there
 FARTHEST_CM = 150.0
-NEAR_SHARE = 0.8  # of the brightness at the bumper: the least that counts as arm's length
-WIDEST_TURN = 25.0  # degrees; more could step over the food's width at the bumper
+MOST_STALLS = 3
+NEAR_SHARE = 0.75  # of the brightness at the bumper: the least that counts as arm's length
+TURN_SHARE = 0.62  # of the view, which leaves room for slip and for food that is farther off
+WIDEST_TURN = 30.0  # degrees; more could step over the food's width at the bumper
 
 
 class Survey:
     """The measurements, in the order in which `run` takes them."""
 
-    def __init__(self, drive: Drive, food: str, person: "Person") -> None:
+    def __init__(self, drive: Drive, food: str, person: "Person", was_declared: bool) -> None:
         self.drive = drive
         self.robot = drive.robot
         self.food = food
         self.person = person
+        self.was_declared = was_declared
         self.dark = self.seen_above = self.noise = 0.0
+        self.stalls = 0  # in a row
 
     def run(self) -> "Calibration":
         self.person.tell("Calibrating: looking all round.")
@@ -61,7 +65,7 @@ class Survey:
         far_cm = self.approach()  # on the way out, the wheels may have slipped against a wall
         fading_per_cm = math.log(max((beyond - self.dark) / far, 1.1)) / max(far_cm - BEYOND_CM, STEP_CM)
         self.drive.go(-place_cm, 0.0)
-        self.aim()
+        view = (view + self.aim()) / 2
         figures = {
             "dark": self.dark,
             "noise": self.noise,
@@ -72,7 +76,7 @@ class Survey:
             "left_below": max(far * math.exp(fading_per_cm * (far_cm - LEFT_CM)), 1.5 * self.seen_above),
             "sight_cm": max(far_cm + math.log(far / self.seen_above) / fading_per_cm, place_cm),
             "view_degrees": view,
-            "turn_degrees": min(view / 2, WIDEST_TURN),
+            "turn_degrees": min(TURN_SHARE * view, WIDEST_TURN),
         }
         rounded = {name: round(float(value), 1) for name, value in figures.items()}
         return dict(rounded, food=self.food, sight_is_estimated=still_seen)
@@ -91,19 +95,25 @@ class Survey:
         return light > self.dark + self.seen_above
 
     def spin(self, degrees: float) -> float:
-        self.drive.toward(0.0, degrees)
-        if self.drive.stalled:
-            raise self.failure("A wheel was blocked. {}, and check that both wheels turn.".format(PLACE))
+        self.step(0.0, degrees)
         return self.drive.spun
 
+    def step(self, cm: float, degrees: float) -> None:
+        """One short pulse. A single one may be too weak to start a wheel, which is no fault."""
+        self.drive.toward(cm, degrees)
+        self.stalls = self.stalls + 1 if self.drive.stalled else 0
+        if self.stalls == MOST_STALLS:
+            raise self.failure("A wheel was blocked. " + PLACE + ", and check that both wheels turn.")
+
     def failure(self, problem: str) -> RunFailed:
-        return RunFailed("Calibration failed. " + problem.format(self.food))
+        doubt = " Check too that --commands matches the wiring." if self.was_declared else ""
+        return RunFailed("Calibration failed. " + problem.format(self.food) + doubt)
 
     def measure_room(self, ahead: int) -> None:
         """Spin once. To count as food, light must stand above both the noise and the room's bright side."""
-        circle = [ahead]
-        for _ in range(int(360 / SWEEP_DEGREES) - 1):
-            self.spin(SWEEP_DEGREES)
+        circle, angle = [ahead], 0.0
+        while angle < 360 - SWEEP_DEGREES:
+            angle += abs(self.spin(SWEEP_DEGREES))
             circle.append(self.robot.light)
         usual, brightest = sorted(circle)[len(circle) // 2], max(circle)
         room = [
@@ -115,7 +125,7 @@ class Survey:
         room = room if len(room) > 1 else circle
         self.dark = sum(room) / len(room)
         self.seen_above = max(3.2 * min(self.noise, deviation(room)), max(room) - self.dark, LEAST_SEEN_ABOVE)
-        if brightest - self.dark < 1.5 * self.seen_above + 1:
+        if not self.sees(brightest - max(self.noise, 1.0)):
             raise self.failure(
                 "The contrast is too poor: the room reads {:.0f}, give or take {:.1f}, and the brightest "
                 "direction only {}. Switch the {{0}} on, dim the room, or stand the robot nearer.".format(
@@ -127,8 +137,7 @@ class Survey:
         """Sweep across the food and face its middle. Return the angle over which it was seen."""
         backed = 0.0
         while backed < (120.0 if self.sees(self.robot.light) else 30.0):
-            backed += 2 * SWEEP_DEGREES
-            self.spin(-2 * SWEEP_DEGREES)
+            backed += abs(self.spin(-2 * SWEEP_DEGREES))
         angle = 0.0
         lit = []  # type: list[tuple[float, float]]  # angles, and the light above the room's
         for _ in range(int(720 / AIM_DEGREES)):
@@ -141,21 +150,24 @@ class Survey:
                     self.drive.go(0.0, middle - angle)
                     return lit[-1][0] - lit[0][0] + AIM_DEGREES
                 lit = []
-        raise self.failure("It lost sight of the {0}. " + PLACE + ".")
+        raise self.failure(
+            "The contrast is too poor: it lost sight of the {{0}}, which must read over {:.0f} in a room of "
+            "{:.0f}. Dim the room, or stand the robot nearer.".format(self.dark + self.seen_above, self.dark)
+        )
 
     def approach(self) -> float:
         """Drive until the bumper meets the food head-on. Return how far that was."""
         gone = self.creep(STEP_CM)
         self.drive.go(-1.5 * STEP_CM, 0.0)
         self.aim()
-        return gone + self.creep(1.0) - 1.5 * STEP_CM
+        return gone + self.creep(STEP_CM / 2) - 1.5 * STEP_CM
 
     def creep(self, step_cm: float) -> float:
         gone = best = 0.0
         while not self.robot.touch:
-            self.drive.toward(step_cm, 0.0)
-            gone += step_cm
-            if gone > FARTHEST_CM or (self.drive.stalled and not self.robot.touch):
+            self.step(step_cm, 0.0)
+            gone += abs(self.drive.advanced)
+            if gone > FARTHEST_CM:
                 raise self.failure(
                     "The bumper was never pressed. Check that it meets the {0}. " + PLACE + "."
                 )

@@ -62,10 +62,15 @@ class Caretaker(Supervisor):
     """It goes by the world's counts, so it misses nothing when many steps pass between two checks."""
 
     def __init__(
-        self, world: "RobotWorld", settings: "dict[str, Any]", person: "Person", events: "Events"
+        self,
+        world: "RobotWorld",
+        robot: Robot,
+        settings: "dict[str, Any]",
+        person: "Person",
+        events: "Events",
     ) -> None:
         self.world = world
-        self.robot = world.robot
+        self.robot = robot
         self.settings = settings
         self.person = person
         self.events = events

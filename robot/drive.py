@@ -21,6 +21,8 @@ SHORTEST_MS = 100  # below this, a motor spends the whole pulse speeding up
 class Drive:
     """Two wheels and perhaps a hand. Positive is forward, clockwise and closing. All of it compiles."""
 
+    out_of_line = True  # resets pulse from many places, and a copy of the body in each is slow to compile
+
     def __init__(self, robot: Robot, commands: "Commands", settings: "dict[str, Any]") -> None:
         wiring = wiring_of(commands)
         self.robot = robot

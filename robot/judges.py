@@ -1,6 +1,5 @@
 """Judges, which try an output on the robot and say whether it did what was asked. None knows the wiring."""
 
-from learner.errors import RunFailed
 from robot.probing import Prober
 from robot.seam import Robot
 
@@ -93,11 +92,6 @@ class PersonJudge(Judge):
     }
 
     def __init__(self, robot: Robot, person: "Person") -> None:
-        if not person.present:
-            raise RunFailed(
-                'With robot.judge = "person", somebody must watch a real robot and answer. '
-                'Leave out --yes, set robot.judge = "sensors", or give --commands.'
-            )
         super().__init__(robot)
         self.person = person
 

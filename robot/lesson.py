@@ -1,16 +1,17 @@
 """A robot's whole run, the same on every backend: open, set up, learn, and always stop the motors."""
 
+import os
+
 from robot.log import Events
 from robot.percepts import PLACE
 from robot.person import Person
+from robot.run import STOP, Run
 from robot.seam import Robot
 from robot.tasks import load_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from robot.run import Run
 
 
 class Onlooker(Person):
@@ -26,20 +27,34 @@ class Onlooker(Person):
         pass
 
 
-def teach(robot: Robot, run: "Run") -> None:
+class Stoppable:
+    """A robot that heeds a run's stop file outside the learner's loop: in setting up, and in pauses."""
+
+    def __init__(self, robot: Robot, stop_file: str) -> None:
+        self.robot = robot
+        self.stop_file = stop_file
+
+    def __getattr__(self, name: str) -> "Any":
+        if name in ("pulse", "reconnect") and os.path.exists(self.stop_file):
+            raise KeyboardInterrupt
+        return getattr(self.robot, name)
+
+
+def teach(robot: Robot, run: Run) -> None:
     """Carry out the run's plan with this robot, from wherever the run had got to."""
     plan, task = run.plan, load_task(run.plan["task"])
     person = Onlooker(run.person) if run.repeatable else run.person
+    stoppable = Stoppable(robot, run.path(STOP))  # type: Any
     try:
         robot.open(task.senses(plan["settings"]["robot"]), task.motors)
         if run.past is None:
-            setup = task.set_up(robot, plan, person, run.events)
+            setup = task.set_up(stoppable, plan, person, run.events)
         elif run.repeatable:  # the body must come to the same place, with the same random numbers behind it
             setup = task.set_up(robot, plan, Person(), Events())
         else:
             setup = run.past.header
         world = task.world(robot, plan, setup, plan["seed"])
-        run.train(world, setup, task.supervisor(world, robot, plan, person, run.events))
+        run.train(world, setup, task.supervisor(world, stoppable, plan, person, run.events))
         world.finish()
     finally:
         robot.close()

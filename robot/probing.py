@@ -31,6 +31,10 @@ class Prober:
         """Make this the place that `undo` returns to."""
         self.home = list(self.robot.encoders)
 
+    def write_off(self, degrees: "Sequence[int]") -> None:
+        """The wheels slipped by this much, which needs no undoing."""
+        self.home = [home + slipped for home, slipped in zip(self.home, degrees)]
+
     def pulse(self, speeds: "Sequence[int]", ms: int) -> "list[int]":
         """Return how many degrees each port turned."""
         before = list(self.robot.encoders)

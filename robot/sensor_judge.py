@@ -16,8 +16,8 @@ STRIDES = (70, 80, 100, 120)  # the last repeats
 NO_SPIN_LASTS = sum(STRIDES[:3])  # no sensor keeps a lamp in view through so long a spin
 HOPE = 450  # how far to go while the light does not clearly grow
 FARTHEST = 2000
-SWEEP_STEP = 25
-WIDE_LOOK = 130
+SWEEP_STEP = 25  # and a little more in a long sweep
+WIDE_LOOK = 130  # to each side, for a lamp that the first search missed
 LEAST_CLEAR = 3.5  # counts of light
 
 
@@ -102,23 +102,31 @@ class SensorJudge(Judge):
 
     def follow(self, output: "Output") -> "int | None":
         """Keep running the wheels this way until the senses show where it leads."""
-        robot, port, lights = self.robot, ports(output)[0], []  # type: tuple[Robot, int, list[int]]
+        robot, port = self.robot, ports(output)[0]
         start = (robot.light + self.prober.glance()) / 2
-        gone, change = 0, 0.0
-        while gone < (
-            NO_SPIN_LASTS if change < -self.clear / 2 else HOPE if change < self.clear / 2 else FARTHEST
-        ):
-            stride, before = STRIDES[min(len(lights), len(STRIDES) - 1)], robot.encoders[port]
+        lights = []  # type: list[int]
+        gone, limit = 0, HOPE
+        while gone < limit:
+            stride = STRIDES[min(len(lights), len(STRIDES) - 1)]
+            before, was_touching = robot.encoders[port], robot.touch
             lights.append(self.stride(output, stride))
-            gone, change = gone + stride, sum(lights[-2:]) / len(lights[-2:]) - start
+            gone, turned = gone + stride, abs(robot.encoders[port] - before)
             best = max(start, max(lights) - self.clear / 3)  # the highest of several is partly noise
-            if gone <= NO_SPIN_LASTS and not robot.touch and self.is_below(best):
+            if robot.touch:
+                slipped = turned if was_touching else turned // 2
+                self.prober.write_off([sign * slipped for sign in output])
+                if gone >= NO_SPIN_LASTS or turned < MOVED_DEGREES:
+                    return lights[:3][-1]
+            elif turned < MOVED_DEGREES:
+                break
+            elif gone <= NO_SPIN_LASTS and self.is_below(best):
                 if not self.spin:
                     self.sweep_back(output, gone)
                 break
-            held = abs(robot.encoders[port] - before) < MOVED_DEGREES
-            if held or (robot.touch and gone >= NO_SPIN_LASTS):
-                return lights[:3][-1] if robot.touch else None
+            change = sum(lights[-2:]) / len(lights[-2:]) - start
+            limit = (
+                FARTHEST if change > self.clear / 2 else HOPE if change > -self.clear / 2 else NO_SPIN_LASTS
+            )
         return None
 
     def face_light(self, output: "Output", degrees: int) -> None:
@@ -137,9 +145,8 @@ class SensorJudge(Judge):
             rise = max(seen) - seen[0]
             if rise > self.clear and seen[-1] < seen[0] + rise / 2 and self.is_below(max(seen)):
                 weights = [max(light - max(seen[0], seen[-1]), 0) for light in reversed(seen)]
-                self.stride(
-                    output, step * sum(back * part for back, part in enumerate(weights)) / sum(weights)
-                )
+                steps_past = sum(back * weight for back, weight in enumerate(weights)) / sum(weights)
+                self.stride(output, step * steps_past)
                 self.prober.settle()
                 self.spin, self.dark, self.has_strayed = output, min(seen[0], seen[-1]), False
                 return

@@ -154,6 +154,9 @@ class RobotTask:
         """Without a lamp to steer by, only a person can say what an output did."""
         if settings["judge"] != "person":
             return None
+        if not person.present:
+            person.tell('Nobody is watching the robot, so robot.judge = "person" is set aside.')
+            return None
         from robot.judges import PersonJudge
 
         return PersonJudge(robot, person)
@@ -164,4 +167,4 @@ class RobotTask:
     def supervisor(
         self, world: RobotWorld, robot: Robot, plan: "Data", person: "Person", events: "Events"
     ) -> "Supervisor":
-        return Caretaker(world, plan["settings"]["robot"], person, events)
+        return Caretaker(world, robot, plan["settings"]["robot"], person, events)

@@ -108,9 +108,11 @@ class Forage(RobotWorld):
 class FoodWatch(Caretaker):
     """Also minds the food and the light."""
 
-    def __init__(self, world: Forage, settings: "Data", person: "Person", events: "Events") -> None:
+    def __init__(
+        self, world: Forage, robot: Robot, settings: "Data", person: "Person", events: "Events"
+    ) -> None:
         self.forage = world
-        super().__init__(world, settings, person, events)
+        super().__init__(world, robot, settings, person, events)
 
     def start(self) -> None:
         super().start()
@@ -168,13 +170,15 @@ class ForageTask(RobotTask):
         settings, stored = plan["settings"]["robot"], plan["calibration"]
         commands = self.find_commands(robot, plan, person, events)
         if stored and stored["food"] == settings["food"]:
-            if not plan["declared"] and settings["judge"] == "sensors":
+            if not plan["declared"] and not (settings["judge"] == "person" and person.present):
                 check_hand(commands, stored["commands"])
             calibration = stored
         else:
             from robot.calibration import Survey
 
-            survey = Survey(Drive(robot, commands, settings), settings["food"], person)
+            survey = Survey(
+                Drive(robot, commands, settings), settings["food"], person, bool(plan["declared"])
+            )
             calibration = dict(patiently(survey.run, robot, settings, person, events), commands=commands)
         events.add("calibration", calibration=calibration, stored=calibration is stored)
         return {"commands": commands, "calibration": calibration}
@@ -185,7 +189,7 @@ class ForageTask(RobotTask):
     def supervisor(
         self, world: "Any", robot: Robot, plan: "Data", person: "Person", events: "Events"
     ) -> FoodWatch:
-        return FoodWatch(world, plan["settings"]["robot"], person, events)
+        return FoodWatch(world, robot, plan["settings"]["robot"], person, events)
 
 
 def check_hand(found: "Commands", remembered: "Commands") -> None:
