@@ -70,7 +70,8 @@ class Caretaker(Supervisor):
         events: "Events",
     ) -> None:
         self.world = world
-        self.robot = robot
+        self.robot = world.robot
+        self.awaited = robot  # the same, but perhaps wrapped so that waiting for it can be stopped
         self.settings = settings
         self.person = person
         self.events = events
@@ -105,7 +106,7 @@ class Caretaker(Supervisor):
             self.person.request("The robot is stuck. Lift it clear, and check that both wheels turn freely.")
 
     def recover(self, loss: DeviceLost) -> None:
-        await_cable(self.robot, loss, self.settings, self.person, self.events)
+        await_cable(self.awaited, loss, self.settings, self.person, self.events)
 
     def fault(self, kind: str, message: str, **fields: "Any") -> None:
         self.events.add("fault", kind=kind, message=message, **fields)
