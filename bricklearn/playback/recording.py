@@ -106,7 +106,8 @@ class Recording:
         row, learner = deepcopy(max(marks, key=lambda mark: mark.row["step"]))
         relearner = ChunkRelearner(learner)
         relearner.episode = row["episode"]
-        rows, last = [], min(first + count, self.steps)
+        rows: list[Row] = []
+        last = min(first + count, self.steps)
         chunks = read_chunks(self.log, row["offset"], row["step"])
         while row["step"] + len(rows) < last and (raw := next(chunks, None)):
             chunk = with_totals(raw, rows[-1] if rows else row)

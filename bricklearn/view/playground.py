@@ -89,7 +89,8 @@ class Lane(Watcher):
 
     def reel(self, count: int) -> dict[str, Any]:
         with self.lock:
-            first, frames, changes = self.trial.steps, [], 0
+            frames: list[dict[str, Any]] = []
+            first, changes = self.trial.steps, 0
             while len(frames) < count and changes < MOST_CHANGES:
                 frames.append(self._step())
                 changes += len(frames[-1]["changes"])
@@ -99,12 +100,19 @@ class Lane(Watcher):
         trial, learner, previous = self.trial, self.learner, self.frame
         action = trial.choose()
         percept, age = trial.percept, trial.age + 1
-        frame = {"episode": trial.episodes + 1, "age": age, "percept": percept, "action": action}
+        frame: dict[str, Any] = {
+            "episode": trial.episodes + 1,
+            "age": age,
+            "percept": percept,
+            "action": action,
+        }
         frame |= self.narrator.choice(percept, action)
         after, reward, outcome = trial.world.step(action)
         frame |= {"after": after, "reward": reward, "earned": reward + (previous["earned"] if age > 1 else 0)}
         update = self._coming_update(frame, previous, outcome)
         trial.absorb(action, reward, after, outcome)
+        if self.name == "sarsa" and self.outcome != GOING and _same_rule(frame, previous):
+            update = None  # an ending brings a second update at once, and no one formula shows both
         if update:
             update["new"] = learner.strength(update["percept"], update["action"])
         frame |= {"outcome": OUTCOMES[self.outcome], "update": update}
@@ -127,7 +135,7 @@ class Lane(Watcher):
                 frame,
                 max(strength(frame["after"], move) for move in range(self.learner.actions)),
             )
-        elif self.name == "sarsa" and is_terminal(outcome) and not _same_rule(frame, previous):
+        elif self.name == "sarsa" and is_terminal(outcome):
             updated, future = frame, 0.0
         else:
             return None
@@ -136,7 +144,6 @@ class Lane(Watcher):
 
 
 def _same_rule(frame: dict[str, Any], previous: dict[str, Any]) -> bool:
-    """A slip can end an episode by the very rule that was just used, which SARSA then updates twice."""
     return frame["age"] > 1 and all(frame[part] == previous[part] for part in ("percept", "action"))
 
 

@@ -23,6 +23,8 @@ export function clock(seconds) {
   return `${whole(Math.floor(total / 60))}:${String(total % 60).padStart(2, "0")}`;
 }
 
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** One of the palette's colours, all of which colour-blind people can tell apart. */

@@ -1,7 +1,7 @@
 // A learner's update rule, with the present step's numbers written under its symbols.
 
 import { html } from "./dom.js";
-import { brief } from "./format.js";
+import { brief, counted } from "./format.js";
 import { DIRECTIONS } from "./grid.js";
 
 const term = (symbol, value, kind = "") => html("span", { class: `term ${kind}` }, html("i", {}, symbol), html("b", {}, value ?? "·"));
@@ -28,7 +28,7 @@ function creditUpdate(frame) {
     [term("W(s, a)", number(strength), "result"), sign("←"), term("W(s, a)", number(old)), sign("+")],
     [term("its share of the reward", number(gain))],
   ];
-  const others = gain ? ` ${frame.changes.filter((change) => change[2]).length - 1} earlier rules got smaller shares.` : "";
+  const others = gain ? ` Smaller shares went back to ${counted(frame.changes.filter((change) => change[2]).length - 1, "earlier rule")}.` : "";
   return { terms, rule: gain ? frame : null, note: "Credit comes only with a reward. Before the first, the colours show what it hopes for.", more: others };
 }
 

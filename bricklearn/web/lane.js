@@ -1,7 +1,7 @@
 // One learner in the playground: its map, its formula and its score. The server does the learning.
 
 import { fill, html } from "./dom.js";
-import { brief, capital, hue, whole } from "./format.js";
+import { brief, capital, counted, hue, whole } from "./format.js";
 import { formula } from "./formula.js";
 import { DIRECTIONS, Grid } from "./grid.js";
 import { post } from "./server.js";
@@ -64,7 +64,7 @@ export class Lane {
       frame && frame.outcome !== "going" && html("span", { class: `badge ${frame.outcome}` }, RESULTS[frame.outcome]),
     );
     const route = this.endings.at(-1)?.route;
-    fill(this.verdict, this.endings.length > 0 && (route ? ["Its arrows reach the goal in ", html("b", {}, route), " steps"] : "Its arrows do not reach the goal yet"));
+    fill(this.verdict, this.endings.length > 0 && (route ? ["Its arrows reach the goal in ", html("b", {}, counted(route, "step"))] : "Its arrows do not reach the goal yet"));
     fill(this.formula, formula(frame, this.controls, placeName));
   }
 }

@@ -2,7 +2,7 @@
 
 import { Chart } from "./chart.js";
 import { adjust, bindKeys, byId, fill, html } from "./dom.js";
-import { whole } from "./format.js";
+import { counted, whole } from "./format.js";
 import { MapEditor } from "./map-editor.js";
 import { Race } from "./race.js";
 import { Refusal, attempt, get, post, say } from "./server.js";
@@ -54,7 +54,7 @@ async function showAnswer() {
   if (race !== asked) return;
   const shown = fields.answer.checked ? answer : null;
   for (const lane of race.lanes) lane.grid.showAnswer(shown);
-  const length = shown?.route.length ? `${shown.route.length - 1} steps` : "never ends at the goal";
+  const length = shown?.route.length ? counted(shown.route.length - 1, "step") : "never ends at the goal";
   fill(byId("best-route"), shown && `(${length})`);
 }
 

@@ -1,0 +1,105 @@
+"""How soon the live view shows a step, and what the report of a long log costs.
+
+python benchmarks/viewing.py [latency] [report] [--steps 1000000]
+
+Latency runs from just before a line is added to a log until Chromium has painted a frame with that step.
+It needs Playwright, and chromium on PATH. Linux only.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from stopwatch import BRICKLEARN, timed
+
+CHROMIUM = "--disable-quic --no-first-run --disable-background-networking --disable-component-update"
+BACKLOG, SAMPLES = 1000, 100
+NOTE_PAINTS = """() => {
+  window.painted = {};
+  const stage = document.querySelector(".stage");
+  new MutationObserver(() => {
+    const step = stage.dataset.step;
+    requestAnimationFrame(() => setTimeout(() => (painted[step] ??= Date.now())));
+  }).observe(stage, { attributeFilter: ["data-step"] });
+}"""
+TARGETS = {"latency": 100, "seconds": 10, "memory": 500, "size": 5}
+
+
+def train(task, actions, folder):
+    timed(*BRICKLEARN, "train", task, "--actions", actions, "--out", folder, "--yes", cwd=folder.parent)
+
+
+def verdict(what, value, unit, target):
+    print(f"{what}: {value:.3g} {unit}; target under {target}: {'met' if value < target else 'MISSED'}")
+    return value < target
+
+
+def latency(scratch, _):
+    from playwright.sync_api import sync_playwright
+
+    train("forage", BACKLOG + SAMPLES, folder := scratch / "followed")
+    log = folder / "log.jsonl"
+    lines = log.read_bytes().splitlines(keepends=True)
+    log.write_bytes(b"".join(lines[: BACKLOG + 1]))
+    command = [*BRICKLEARN, "view", folder, "--port", "0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server, sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=CHROMIUM.split()
+            )
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.goto(json.loads(server.stdout.readline())["url"])
+            page.wait_for_selector(f".stage[data-step='{BACKLOG}']")
+            page.evaluate(NOTE_PAINTS)
+            written = {}
+            with log.open("ab", buffering=0) as file:
+                for step, line in enumerate(lines[BACKLOG + 1 :], BACKLOG + 1):
+                    written[str(step)] = time.time() * 1000
+                    file.write(line)
+                    time.sleep(random.uniform(0.3, 0.5))  # a robot's pace
+            painted = page.evaluate("painted")
+        finally:
+            server.terminate()
+    delays = sorted(painted.get(step, float("inf")) - moment for step, moment in written.items())
+    print(
+        f"Step latency over {SAMPLES} steps: median {statistics.median(delays):.0f} ms, worst {delays[-1]:.0f} ms"
+    )
+    return verdict("95th percentile", delays[SAMPLES * 95 // 100 - 1], "ms", TARGETS["latency"])
+
+
+def report(scratch, steps):
+    met = True
+    for task, actions in (("forage", 1000), ("forage", steps), ("cliff", steps)):
+        train(task, actions, folder := scratch / f"{task}-{actions}")  # which also warms the compile cache
+        timing = timed(*BRICKLEARN, "report", folder)
+        print(
+            f"Report of {actions:,} {task} steps, from a log of {(folder / 'log.jsonl').stat().st_size / 1e6:.3g} MB"
+        )
+        met &= verdict("  time", timing.seconds, "s", TARGETS["seconds"])
+        met &= verdict("  memory", timing.megabytes, "MB", TARGETS["memory"])
+        met &= verdict("  file", (folder / "report.html").stat().st_size / 1e6, "MB", TARGETS["size"])
+    return met
+
+
+def main():
+    measures = {"latency": latency, "report": report}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("measures", nargs="*", default=list(measures))
+    parser.add_argument("--steps", type=int, default=10**6)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        met = [measures[name](Path(scratch), arguments.steps) for name in arguments.measures]
+    sys.exit(not all(met))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bricklearn.view import playground
+from bricklearn.view.playground import EXAMPLES, Lane
+
+CONTROLS = {"alpha": 0.5, "gamma": 0.9, "epsilon": 0.1}
+shares = st.floats(0, 1)
+
+
+@settings(max_examples=20)
+@given(st.sampled_from(["q", "sarsa"]), shares, shares, shares, st.sampled_from([0, 0.5]), st.integers(0, 99))
+def test_the_formula_adds_up_to_what_the_learner_did(learner, alpha, gamma, epsilon, slip, seed):
+    checked = playground.read(f"slip = {slip}\nlimit = 9\nS.D\n.XG")
+    lane = Lane(checked, learner, {"alpha": alpha, "gamma": gamma, "epsilon": epsilon}, seed)
+    updates = [frame["update"] for frame in lane.reel(100)["frames"] if frame["update"]]
+    assert len(updates) > 30
+    for terms in updates:
+        error = terms["reward"] + gamma * terms["future"] - terms["old"]
+        assert terms["new"] == pytest.approx(terms["old"] + alpha * error)
+
+
+def test_a_lane_takes_the_steps_that_train_takes_on_the_saved_map(serve, make_run, log_of):
+    client, text = serve(), "\r\n".join(["s.d.", ".#.g", "Step cost = 2"])
+    Path("map.txt").write_text(client.tell("map", map=text)["text"])
+    logged = log_of(make_run(task="grid:map=map.txt", learner="q:alpha=0.5", actions=150, seed=7)).steps
+    lane = client.tell("lane", map=text, learner="q", seed=7, **CONTROLS)["lane"]
+    frames = [
+        frame for count in (100, 50) for frame in client.tell("steps", lane=lane, count=count)["frames"]
+    ]
+    fields = ("episode", "percept", "action", "reward", "outcome")
+    assert [[step[name] for name in fields] for step in frames] == [
+        [step[name] for name in fields] for step in logged
+    ]
+
+
+@pytest.mark.parametrize("learner", playground.LEARNERS)
+def test_every_learner_finds_a_route_on_the_first_map(learner):
+    frames = Lane(playground.read(EXAMPLES["First steps"]), learner, CONTROLS, 0).reel(2000)["frames"]
+    assert min(frame["route"] for frame in frames if frame.get("route")) in (6, 8, 10, 12)
+
+
+def test_the_exact_solution_has_the_values_worked_by_hand():
+    answer = playground.answer(playground.read("S.\n.G"), gamma=0.5)
+    assert answer["cells"] == [
+        {"cell": 0, "value": -1 + 0.5 * 100, "moves": [1, 2]},
+        {"cell": 1, "value": 100, "moves": [2]},
+        {"cell": 2, "value": 100, "moves": [1]},
+    ]
+    assert answer["route"] in ([0, 1, 3], [0, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"map": "S#G"}, "line 1, column 3: the goal cannot be reached"),
+        ({"map": "S" + "." * 40 + "G"}, "limit of 30 rows and columns"),
+        ({"map": "SG\nstep_cost = -1"}, "step_cost must be a number from 0"),
+        ({"alpha": 2}, "The learning rate should be less than or equal to 1."),
+        ({"gamma": ""}, "The discount should be a valid number"),
+        ({"epsilon": "nan"}, "Epsilon should be a finite number."),
+    ],
+)
+def test_bad_parameters_get_a_message(serve, change, message):
+    form = {"map": "SG", "learner": "q", "seed": 0, **CONTROLS, **change}
+    assert message in serve().tell("lane", **form)["error"]

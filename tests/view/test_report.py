@@ -1,0 +1,127 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bricklearn.report import write_report
+from bricklearn.report.curves import mean_of, moving_rate
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+def data_of(page):
+    return json.loads(re.search(r'id="data">(.*?)</script>', page.read_text("utf-8"))[1])
+
+
+def summary_of(page):
+    return re.search(r'class="summary">(.*?)</p>', page.read_text("utf-8"))[1]
+
+
+def test_the_summary_tells_what_the_log_holds(cli, make_run, log_of):
+    folder = make_run(actions=400)
+    foods = [step["step"] for step in log_of(folder).steps if step["reward"]]
+    page = Path(cli("report", folder, "--json").json["report"])
+    summary = summary_of(page)
+    assert page == folder / "report.html"
+    assert f"The simulated robot collected {len(foods)} foods in 400 actions" in summary
+    assert f"The first food came after {foods[0]} actions" in summary
+    assert f"the last quarter {sum(step > 300 for step in foods)}." in summary
+    assert "Hand on \u201cfood touched\u201d" in summary
+
+
+def test_it_refers_to_nothing_outside_itself(make_run):
+    page = write_report([make_run(actions=20)]).read_text("utf-8")
+    assert set(re.findall(r"https?://[^\"]+", page)) == {"http://www.w3.org/2000/svg"}
+    assert not re.search(r"<(script|img)[^>]* src=|^import ", page, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "task", ["line", "wander", "cliff", "pursuit", "acrobot", "confusion", "gym:Taxi-v4"]
+)
+def test_every_kind_of_task_has_a_report(make_run, task):
+    (run,) = data_of(write_report([make_run(task=task, actions=50)]))["runs"]
+    assert [frame["step"] for frame in run["reels"][0]["frames"]] == list(range(1, 51))
+    assert run["charts"]["learning"] and run["charts"]["rules"]
+
+
+@pytest.mark.parametrize("steps", [0, 1, 19, 20])
+def test_a_run_that_barely_began_has_a_report(make_run, log_of, steps):
+    folder = make_run(actions=30)
+    log_of(folder).keep(steps)
+    assert f"had reached {steps} of its 30 actions" in summary_of(write_report([folder]))
+
+
+def test_a_long_run_keeps_its_beginning_middle_and_end(make_run, monkeypatch):
+    monkeypatch.setattr("bricklearn.report.study.FRAMES", 200)
+    reels = data_of(write_report([make_run(task="cliff", actions=1000)]))["runs"][0]["reels"]
+    assert [(reel["first"], len(reel["frames"])) for reel in reels] == [(0, 50), (475, 50), (950, 50)]
+
+
+def test_names_stay_text(make_run, log_of):
+    folder = make_run(actions=30)
+    log = log_of(folder)
+    log.header["world"]["percept_names"][0] = log.header["world"]["action_names"][0] = HOSTILE
+    log.keep()
+    (folder / "events.jsonl").write_text(json.dumps({"event": "fault", "step": 1, "message": HOSTILE}) + "\n")
+    page = write_report([folder])
+    assert "<img" not in page.read_text("utf-8")
+    assert data_of(page)["runs"][0]["run"]["actions"][0] == HOSTILE
+
+
+def test_faults_and_a_failure_are_told_despite_damaged_events(make_run):
+    folder = make_run(actions=30)
+    events = [
+        '{"event": "fault", "step": 4, "kind": "stall", "message": "A wheel was blocked."}',
+        "not JSON",
+        '{"event": "probe", "step": 0, "output": 3}',
+        '{"event": "end", "step": 30, "reason": "failed", "message": "The battery is flat."}',
+    ]
+    (folder / "events.jsonl").write_text("\n".join(events) + '\n{"event": "res')
+    page = write_report([folder])
+    assert "The run failed. The battery is flat." in summary_of(page)
+    assert "<td>A wheel was blocked.</td>" in page.read_text("utf-8")
+
+
+def test_a_log_as_an_editor_saves_it_gives_the_same_report(make_run):
+    folder = make_run(actions=60)
+    clean, log = write_report([folder]).read_bytes(), folder / "log.jsonl"
+    log.write_bytes(b"\xef\xbb\xbf" + log.read_bytes().replace(b"\n", b"\r\n\r\n") + b'{"step":61,"epi')
+    assert write_report([folder]).read_bytes() == clean
+
+
+def test_a_bad_log_gets_its_line_and_leaves_the_old_report(cli, make_run, log_of):
+    folder = make_run(actions=30)
+    old = write_report([folder]).read_bytes()
+    log = log_of(folder)
+    log.steps[9]["action"] = 7
+    log.keep()
+    finished = cli("report", folder)
+    assert finished.status == 2
+    assert "line 11" in finished.err
+    assert (folder / "report.html").read_bytes() == old
+
+
+def test_runs_of_one_learner_are_averaged(cli, make_run):
+    learners = ["q:alpha=0.5", "q:alpha=0.5", "q:alpha=0.2", "rpm"]
+    folders = [make_run(f"r{seed}", "grid", learner, 100, seed) for seed, learner in enumerate(learners)]
+    assert cli("report", *folders, "--out", "class/all.html").status == 0
+    (comparison,) = data_of(Path("class/all.html"))["comparisons"]
+    chart = next(chart for chart in comparison["charts"] if chart["up"] == "Reward per action")
+    names = [series["name"] for series in chart["series"] if "name" in series]
+    assert names == ["q:alpha=0.5, mean of 2", "q:alpha=0.2", "rpm"]
+
+
+def test_the_interval_across_runs_is_students():
+    mean = mean_of([{"x": [0, 1], "y": [level, level]} for level in (9, 10, 11)])
+    assert (mean["low"][0], mean["y"][0], mean["high"][0]) == pytest.approx((7.516, 10, 12.484), abs=1e-3)
+
+
+def test_a_moving_interval_covers_the_true_rate_about_95_times_in_100():
+    rewards = np.random.default_rng(0).random((200, 1200)) < 0.3
+    bands = [moving_rate(range(1201), [0, *np.cumsum(run)], 1) for run in rewards]
+    covered = [
+        low <= 0.3 <= high for band in bands for low, high in zip(band["low"], band["high"], strict=True)
+    ]
+    assert 0.93 < np.mean(covered) < 0.97

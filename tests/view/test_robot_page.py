@@ -1,0 +1,186 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from bricklearn.report import write_report
+
+pytestmark = pytest.mark.slow
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+SCREENS = [(390, 800), (1024, 768), (1366, 700), (1920, 1080)]
+
+
+def expect_step(page, step):
+    expect(page.locator(".stage")).to_have_attribute("data-step", str(step))
+
+
+def drawn_pose(page):
+    style = page.locator(".stage .robot").get_attribute("style")
+    return [float(re.search(rf"--{axis}: (\S+)px", style)[1]) for axis in "xy"]
+
+
+def test_a_finished_run_replays_by_button_scrubber_and_key(page, serve, make_run, log_of):
+    steps = log_of(make_run(actions=1500)).steps
+    page.goto(serve().server.url)
+    expect_step(page, 1500)
+    page.get_by_label("Step", exact=True).fill("700")
+    expect_step(page, 700)
+    page.get_by_label("Step back").click()
+    expect_step(page, 699)
+    assert drawn_pose(page) == [steps[698]["x"], steps[698]["y"]]
+    expect(page.locator(".reading b")).to_have_text(str(steps[698]["light"]))
+    expect(page.locator(".chose")).to_have_text(["Move", "Turn", "Hand"][steps[698]["action"]])
+
+    page.keyboard.press("Home")
+    expect_step(page, 0)
+    page.keyboard.press("r")
+    expect_step(page, next(step["step"] for step in steps if step["reward"]))
+    expect(page.locator(".link.paid").first).to_have_text("food touchedHand+1")
+    expect(page.locator(".kept")).to_have_text(["B+", "A+ C\N{MINUS SIGN}", "A+ C+"])
+    assert page.locator(".tried").count() > 3
+
+    page.get_by_label("Step", exact=True).fill("1400")
+    page.get_by_label("Replay speed").select_option("200")
+    page.get_by_label("Play", exact=True).click()
+    expect_step(page, 1500)
+    expect(page.get_by_label("Play", exact=True)).to_be_visible()
+
+
+def test_a_run_is_started_fed_and_stopped_from_the_page(page, serve, until):
+    client = serve()
+    page.goto(client.server.url)
+    page.get_by_text("Start a simulated run").click()
+    page.get_by_label("Actions").fill("0")
+    page.get_by_role("button", name="Start", exact=True).click()
+    expect(page.locator("#start-message")).to_contain_text("The number of actions should be")
+    page.get_by_label("Actions").fill("50000")
+    page.get_by_label("Learner").select_option("q")
+    page.locator("[name=speed]").select_option("16")
+    page.get_by_role("button", name="Start", exact=True).click()
+    expect(page.locator("#about")).to_have_text("forage, q, simulated")
+    expect(page.locator(".lamp.movable")).to_be_visible()
+
+    page.locator("#pace").select_option("0")
+    until(lambda: client.ask("status", run="forage-1")["speed"] == 0)
+    x, y = (10 if along > 50 else 90 for along in drawn_pose(page))
+    floor = page.locator(".floor").bounding_box()
+    page.locator(".bulb").hover()
+    page.mouse.down()
+    page.mouse.move(
+        floor["x"] + floor["width"] * x / 100, floor["y"] + floor["height"] * (1 - y / 100), steps=3
+    )
+    page.mouse.up()
+    page.locator("#pace").select_option("16")
+
+    def lamp_is_there():
+        first = client.ask("status", run="forage-1")["steps"] - 1
+        frame = client.ask("reel", run="forage-1", first=first)["frames"][0]
+        return (frame["lamp_x"], frame["lamp_y"]) == pytest.approx((x, y), abs=3)
+
+    until(lamp_is_there)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#state")).to_have_text("stopped")
+
+
+def test_a_run_from_another_process_is_picked_up_and_stopped(page, serve):
+    page.goto(serve().server.url)
+    expect(page.locator("#welcome")).to_be_visible()
+    command = [sys.executable, "-m", "bricklearn", "train", "gym:FrozenLake-v1", "--actions", "1000000000"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            expect(page.locator(".why")).to_contain_text("Why")
+            page.keyboard.press("x")
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+    expect(page.locator("#state")).to_have_text("stopped")
+
+
+def test_new_steps_appear_unless_the_page_is_paused(page, serve, make_run, log_of):
+    log = log_of(make_run(actions=20))
+    log.keep(10)
+    page.goto(serve().server.url)
+    expect_step(page, 10)
+    log.append(json.dumps(log.steps[10]) + "\n")
+    expect_step(page, 11)
+    page.keyboard.press("ArrowLeft")
+    log.append(json.dumps(log.steps[11]) + "\n")
+    expect(page.locator(".counter")).to_have_text("10 / 12")
+
+
+def test_a_real_robots_path_is_estimated_from_its_encoders(page, serve, make_run, log_of):
+    log = log_of(make_run(actions=3))
+    log.header |= {"backend": "serial", "scene": {}}
+    for step, degrees in zip(log.steps, (0, 360, 720), strict=True):
+        step |= {"episode": 1, "outcome": "going", "encoder_A": degrees, "encoder_C": -degrees}
+    log.keep()
+    page.goto(serve().server.url)
+    expect_step(page, 3)
+    expect(page.locator(".world")).to_contain_text("Estimate")
+    assert drawn_pose(page) == pytest.approx([0, 2 * 5.6 * 3.1416], abs=0.01)
+
+
+def test_each_kind_of_world_is_drawn_and_fits_each_screen(page, serve, make_run, tmp_path):
+    (tmp_path / "bricklearn.toml").write_text("[[sim.arena.obstacles]]\nat_cm = [50, 50]\nradius_cm = 4\n")
+    drawn = {
+        "forage": ".cone",
+        "line": ".track",
+        "wander": ".obstacle",
+        "cliff": ".walker",
+        "pursuit": ".card",
+    }
+    for task in drawn:
+        make_run(task, task, actions=100)
+    page.goto(serve().server.url)
+    for task, part in drawn.items():
+        page.locator("#runs").select_option(task)
+        expect(page.locator("#about")).to_contain_text(task)
+        expect_step(page, 100)
+        expect(page.locator(part).first).to_be_visible()
+        for width, height in SCREENS:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_names_stay_text_in_the_view_and_the_report(page, serve, make_run, log_of):
+    log = log_of(make_run(actions=30))
+    log.header["world"]["percept_names"][0] = log.header["world"]["action_names"][0] = HOSTILE
+    log.keep()
+    url = serve().server.url
+    for address in (url, f"{url}report?run=forage-1"):
+        page.goto(address)
+        expect(page.locator(".card h3").first).to_have_text(HOSTILE)
+        expect(page.locator("main img")).to_have_count(0)
+
+
+def test_the_report_draws_and_replays_from_a_file(page, make_run, monkeypatch):
+    monkeypatch.setattr("bricklearn.report.study.FRAMES", 400)
+    page.goto(write_report([make_run(actions=600)]).resolve().as_uri())
+    expect_step(page, 600)
+    for part, count in {"learning": 2, "rules": 3, "light": 2, "battery": 1}.items():
+        expect(page.locator(f"[data-part={part}] svg:has(.line)")).to_have_count(count)
+    assert page.locator(".paths .trail polyline").count() >= 3
+    page.get_by_label("A report has room").select_option(index=0)
+    page.get_by_label("Step back").click()
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 1)
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_report_of_several_runs_opens_each(page, make_run, log_of):
+    folders = [
+        make_run(f"r{seed}", task, actions=80, seed=seed)
+        for seed, task in enumerate(["forage"] * 3 + ["maze"])
+    ]
+    log_of(folders[2]).keep(0)
+    page.goto(write_report(folders).resolve().as_uri())
+    expect(page.locator("[data-comparison] .legend").first).to_contain_text("ps, mean of")
+    for summary in page.locator("[data-run] > summary").all():
+        summary.click()
+    expect(page.locator(".stage[data-step='80']")).to_have_count(3)
