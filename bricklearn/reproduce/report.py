@@ -82,7 +82,7 @@ def write(chapters: Sequence[Chapter], seed: int, folder: Path) -> Path:
 
 def _mark_code(text: str) -> Markup:
     """Markdown's `code`, as HTML."""
-    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _render(plot: Plot) -> bytes:
