@@ -46,17 +46,16 @@ class Forage(RobotWorld):
         self.sight_cm = float(calibration["sight_cm"])
         self.chased_cm = 0.0  # by the encoders, since it last turned or lost the food
         self.is_new = True
-        self.hand_closed = True  # for all it knows
+        self.hand_closed = False
         self.fed = False  # and not yet parted from that food
         self.last_sighting = robot.seconds
-        self.dim_bumps = 0  # with the food in view, since the last food
+        self.dim_bumps = 0  # with the food in view, since it last touched food
 
     def reset(self) -> int:
         if self.is_new:
             self.look()  # a run that was stopped may have left the robot at the food
-        at_food = self.fed or self.percept == TOUCHED
         self.open_hand()
-        if at_food:
+        if self.fed or self.percept == TOUCHED:
             self.departure.drive_off()
         elif self.is_new:
             self.departure.look_round()  # which shows the eye a room that it was not calibrated in
@@ -72,7 +71,6 @@ class Forage(RobotWorld):
         self.perform(left, -left if action == TURN else left, hand, self.pulse_ms)
         self.fed = action == HAND and self.percept == TOUCHED
         if self.fed:  # by what it sensed before closing, since the hand may then hide the light
-            self.dim_bumps = 0
             return TOUCHED, 1.0, GOAL
         self.eye.adapt(self.robot.light, self.drive.spun)
         return self.look(), 0.0, GOING
@@ -80,9 +78,8 @@ class Forage(RobotWorld):
     def is_blocked(self) -> bool:
         """Snagged by its side, it feels nothing. But it should have met food that it saw so far back."""
         drive = self.drive
-        self.chased_cm = (
-            self.chased_cm + drive.advanced if self.percept == SEEN and drive.advanced > 1.0 else 0.0
-        )
+        is_chasing = self.percept == SEEN and abs(drive.spun) < 5.0
+        self.chased_cm = self.chased_cm + drive.advanced if is_chasing else 0.0
         return drive.stalled or self.robot.touch != 0 or self.chased_cm > self.sight_cm
 
     def look(self) -> int:
@@ -90,16 +87,16 @@ class Forage(RobotWorld):
         self.percept = self.eye.percept(robot.light, robot.touch)
         if self.eye.is_sure_of(robot.light):
             self.last_sighting = robot.seconds
-            self.dim_bumps += self.percept == NOTHING
+            self.dim_bumps = 0 if self.percept == TOUCHED else self.dim_bumps + robot.touch
         return self.percept
 
     def open_hand(self) -> None:
-        if self.hand_closed:
-            self.drive.pulse(0, 0, -self.hand_speed, MAX_PULSE_MS)
+        self.drive.pulse(0, 0, -self.hand_speed, MAX_PULSE_MS)
         self.hand_closed = False
 
     def finish(self) -> None:
-        self.open_hand()
+        if self.hand_closed:
+            self.open_hand()
 
     def task_details(self) -> "tuple[float, ...]":
         return 1.0 if self.robot.touch and self.percept != TOUCHED else 0.0, self.eye.dark

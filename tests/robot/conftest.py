@@ -1,0 +1,79 @@
+import pytest
+from robot_figures import set_out
+
+from robot.log import Events
+from robot.person import Person
+from robot.tasks.forage import TASK
+
+
+class Diary(Events):
+    def __init__(self):
+        super().__init__()
+        self.entries = []
+
+    def add(self, event, **fields):
+        self.entries.append({"event": event, "step": self.step, **fields})
+
+    def of(self, event, kind=None):
+        return [entry for entry in self.entries if entry["event"] == event and entry.get("kind") == kind]
+
+
+class Helper(Person):
+    """Does each chore by calling `chore`, and answers by calling `opinion`."""
+
+    present = True
+
+    def __init__(self):
+        self.told, self.requests, self.questions = [], [], []
+        self.chore = lambda: None
+
+    def tell(self, message):
+        self.told.append(message)
+
+    def request(self, chore):
+        self.requests.append(chore)
+        self.chore()
+
+    def ask(self, question):
+        self.questions.append(question)
+        return self.opinion(question)
+
+
+@pytest.fixture
+def diary():
+    return Diary()
+
+
+@pytest.fixture
+def helper():
+    return Helper()
+
+
+@pytest.fixture
+def forage(diary, helper):
+    """A world that has been set up, and its supervisor."""
+
+    def forage(tables=None, seed=0, **settings):
+        robot, plan = set_out(tables or {}, seed, **settings)
+        world = TASK.world(robot, plan, TASK.set_up(robot, plan, Person(), Events()), seed)
+        return world, TASK.supervisor(world, robot, plan, helper, diary)
+
+    return forage
+
+
+@pytest.fixture
+def pulses():
+    """Record a robot's pulses, and let `before(count)` meddle ahead of each."""
+
+    def record(robot, before=lambda count: None):
+        seen, pulse = [], robot.pulse
+
+        def recorded(*speeds_and_ms):
+            seen.append(speeds_and_ms)
+            before(len(seen))
+            pulse(*speeds_and_ms)
+
+        robot.pulse = recorded
+        return seen
+
+    return record

@@ -1,0 +1,106 @@
+import math
+
+import pytest
+from robot_figures import DIM, WIRINGS, is_right, set_out, true_sight
+
+from learner.errors import RunFailed
+from robot.calibration import summary
+from robot.lesson import calibrate
+from robot.log import Events
+from robot.person import Person
+from robot.tasks.forage import MOVE, TASK, TURN
+
+
+def measure(tables, seed=0, **settings):
+    robot, plan = set_out(tables, seed, **settings)
+    return robot, calibrate(robot, plan | {"declared": WIRINGS[seed]}, Person(), Events())
+
+
+@pytest.mark.parametrize(("tables", "room", "lamp"), [({}, 5, 55), (DIM, 2, 24)])
+@pytest.mark.parametrize("seed", range(4))
+def test_it_measures_the_light_and_how_far_it_sees(tables, room, lamp, seed):
+    robot, found = measure(tables, seed)
+    assert found["dark"] == pytest.approx(room, abs=0.7)
+    assert found["noise"] == pytest.approx(1, abs=0.4)
+    assert found["reach"] == pytest.approx(room + lamp, abs=2)
+    assert found["seen_above"] < found["left_below"] < found["near_above"] < lamp
+    assert found["sight_cm"] == pytest.approx(true_sight(robot, found), rel=0.4)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_alone_it_returns_to_its_place_facing_the_lamp(seed):
+    start, _ = set_out({}, seed)
+    robot, _ = measure({}, seed)
+    ahead, left = robot.body.lamp_offset()
+    assert math.dist((start.body.x, start.body.y), (robot.body.x, robot.body.y)) < 8
+    assert abs(math.degrees(math.atan2(left, ahead))) < 10
+
+
+@pytest.mark.parametrize("half_view", [8, 20, 45])
+def test_turn_cannot_step_over_the_lamp(forage, half_view):
+    world, _ = forage({"sensors": {"half_view_deg": half_view}})
+    body = world.robot.body
+    for start in range(0, 360, 20):
+        body.place(body.x, body.y, math.radians(start))
+        began, sightings = body.heading, 0
+        while abs(body.heading - began) < math.tau:
+            sightings += world.step(TURN)[0] == 1
+        assert sightings
+
+
+def test_an_unknown_robot_finds_its_commands_first():
+    robot, plan = set_out({}, 33)
+    assert is_right(calibrate(robot, plan, Person(), Events())["commands"], WIRINGS[33])
+
+
+def test_a_person_is_asked_to_place_the_robot_before_it_moves(helper):
+    robot, plan = set_out({}, 0)
+    times = []
+    helper.chore = lambda: times.append(robot.seconds)
+    calibrate(robot, plan, helper, Events())
+    assert times == [0] and "facing it" in helper.requests[0]
+
+
+def test_a_stored_calibration_is_used_only_for_its_own_kind_of_food(pulses):
+    _, stored = measure({})
+    for food, moves in (("lamp", False), ("beacon", True)):
+        robot, plan = set_out({}, 0, food=food)
+        sent = pulses(robot)
+        plan |= {"declared": WIRINGS[0], "calibration": stored}
+        assert TASK.set_up(robot, plan, Person(), Events())["calibration"]["food"] == food
+        assert bool(sent) == moves
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"),
+    [
+        ({"arena": {"room_light": 20}, "lamp": {"brightness": 3}}, r"too poor: .*\b20\b"),
+        ({"arena": {"room_light": 80}}, "too poor: the light reads 100 with the bumper pressed"),
+        ({"body": {"blocked": ["left"]}}, "A wheel was blocked"),
+    ],
+)
+def test_what_cannot_work_is_refused_with_the_readings(tables, message):
+    with pytest.raises(RunFailed, match=message):
+        measure(tables)
+
+
+def test_commands_declared_backwards_are_suspected():
+    robot, plan = set_out({}, 0)
+    backwards = WIRINGS[0] | {"left": ["A", -1], "right": ["B", -1]}
+    with pytest.raises(RunFailed, match="--commands matches the wiring"):
+        calibrate(robot, plan | {"declared": backwards}, Person(), Events())
+
+
+def test_motors_that_are_slow_to_start_are_set_up_too():
+    robot, plan = set_out({}, 11)
+    pulse = robot.pulse
+    robot.pulse = lambda a, b, c, ms: pulse(a, b, c, max(ms - 40, 0))
+    setup = TASK.set_up(robot, plan, Person(), Events())
+    world = TASK.world(robot, plan, setup, 0)
+    assert is_right(setup["commands"], WIRINGS[11])
+    assert 2 in [world.step(MOVE)[0] for _ in range(5)]
+
+
+def test_the_summary_gives_thresholds_as_readings():
+    _, found = measure({"preset": "ideal"})
+    assert dict(summary(found))["Food seen"] == "above 6.5"

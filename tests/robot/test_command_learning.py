@@ -1,0 +1,179 @@
+import math
+from contextlib import suppress
+
+import pytest
+from robot_figures import DIM, WIRINGS, is_right, scatter, set_out
+
+from learner.errors import BadInput, RunFailed
+from robot.commands import STANDARD_WIRING, commands_of, parse_wiring
+from robot.log import Events
+from robot.person import Person
+from robot.seam import DeviceLost
+from robot.sensor_judge import SensorJudge
+from robot.tasks import load_task
+from robot.tasks.forage import TASK
+
+STANDARD = parse_wiring(STANDARD_WIRING, "")
+
+
+def learn(robot, plan, person=None, events=None):
+    return TASK.find_commands(robot, plan, person or Person(), events or Events())
+
+
+def wiring(plan):
+    return plan["settings"]["sim"]["wiring"]
+
+
+@pytest.mark.parametrize("tables", [{}, DIM, DIM | {"preset": "varied"}], ids=["usual", "dim", "dim, varied"])
+def test_all_48_wirings_within_150_pulses(tables, pulses):
+    for seed in range(len(WIRINGS)):
+        robot, plan = set_out(tables, seed)
+        sent = pulses(robot)
+        assert is_right(learn(robot, plan), wiring(plan))
+        assert len(sent) <= 150
+        assert abs(robot.body.hand.angle) < 5
+
+
+def test_the_standard_wiring_gives_the_papers_turn_whatever_the_seed():
+    for lap in range(8):
+        robot, plan = set_out({}, WIRINGS.index(STANDARD) + lap * len(WIRINGS))
+        assert learn(robot, plan) == commands_of(STANDARD)
+
+
+def test_it_learns_from_the_body_and_not_from_the_settings():
+    robot, plan = set_out({}, 29)
+    true_wiring = plan["settings"].pop("sim")["wiring"]
+    assert is_right(learn(robot, plan), true_wiring)
+
+
+def test_rpm_keeps_exactly_what_the_judge_rewarded(diary):
+    commands = learn(*set_out({}, 5), events=diary)
+    kept = {}
+    for probe in diary.of("probe"):
+        if probe["verdict"]:
+            kept[probe["sought"]] = probe["output"]
+        assert probe["kept"] == kept
+    assert kept == commands == diary.of("commands")[0]["commands"]
+    assert sum(not probe["verdict"] for probe in diary.of("probe")) > 10
+
+
+@pytest.mark.parametrize(("command", "output"), [("hand", (1, 1, 0)), ("move", (1, 1, -1))])
+def test_a_needless_port_does_not_count(command, output):
+    robot, _ = set_out({}, WIRINGS.index(STANDARD))
+    assert SensorJudge(robot, "lamp").verdict(command, output) == (False, "it drives a needless port")
+
+
+def test_from_any_place_it_is_right_or_refuses():
+    answers = []
+    for seed in range(96):
+        robot, plan = set_out({"sensors": {"half_view_deg": 15 + seed % 31}}, seed)
+        scatter(robot)
+        with suppress(RunFailed):
+            answers.append(is_right(learn(robot, plan), wiring(plan)))
+    assert all(answers) and 0 < len(answers) < 96
+
+
+def test_a_robot_set_down_askew_finds_the_lamp():
+    robot, plan = set_out({}, 3)
+    body = robot.body
+    body.place(body.x, body.y, body.heading + math.radians(25))
+    robot.pulse(0, 0, 0, 0)
+    assert is_right(learn(robot, plan), wiring(plan))
+
+
+@pytest.mark.parametrize(
+    ("tables", "advice"),
+    [
+        ({"lamp": {"on": False}}, r"saw no lamp: the light stayed between \d+ and \d+. Switch the lamp on"),
+        ({"body": {"blocked": ["hand"]}}, "Port C did not move"),
+        ({"body": {"blocked": ["left"]}}, "Port A did not move"),
+        ({"lamp": {"start_distance_cm": 12.5}}, "bumper is pressed"),
+    ],
+)
+def test_unclear_evidence_says_what_to_change(tables, advice):
+    with pytest.raises(RunFailed, match=advice):
+        learn(*set_out(tables, 0))
+
+
+def test_a_half_open_hand_is_refused():
+    robot, plan = set_out({}, 0)
+    robot.pulse(0, 0, 20, 150)
+    with pytest.raises(RunFailed, match="Open the hand fully"):
+        learn(robot, plan)
+
+
+def test_a_shut_hand_is_caught_by_the_stored_calibration():
+    robot, plan = set_out({}, 0)
+    plan["calibration"] = TASK.set_up(robot, plan, Person(), Events())["calibration"]
+    robot.pulse(0, 0, 50, 400)
+    with pytest.raises(RunFailed, match="seems to be shut"):
+        TASK.set_up(robot, plan, Person(), Events())
+
+
+@pytest.mark.parametrize("at", [10, 25, 40, 100, 200])
+def test_setting_up_goes_on_after_a_loose_cable(at, pulses, diary):
+    def unplug(count):
+        if count == at:
+            raise DeviceLost("The motor on port B came loose.")
+
+    robot, plan = set_out({}, 7)
+    pulses(robot, unplug)
+    assert is_right(TASK.set_up(robot, plan, Person(), diary)["commands"], wiring(plan))
+    assert "port B" in diary.of("fault", "cable")[0]["message"]
+
+
+def watch(robot, helper, pulses):
+    """Have the helper answer by what the body did in the last pulse."""
+    body, was = robot.body, {}
+    pulses(robot, lambda _: was.update(x=body.x, y=body.y, heading=body.heading, hand=abs(body.hand.angle)))
+
+    def opinion(question):
+        ahead = (body.x - was["x"]) * body.cos + (body.y - was["y"]) * body.sin
+        did = {
+            "close": abs(body.hand.angle) > was["hand"] + 20,
+            "forward": ahead > 2,
+            "right": was["heading"] - body.heading > 0.3,
+        }
+        return next(done for word, done in did.items() if word in question)
+
+    helper.opinion = opinion
+
+
+def test_a_person_can_judge_with_no_lamp_and_tells_left_from_right(helper, pulses):
+    for seed in range(len(WIRINGS)):
+        robot, plan = set_out({"lamp": {"on": False}}, seed, judge="person")
+        helper.questions.clear()
+        watch(robot, helper, pulses)
+        assert learn(robot, plan, helper) == commands_of(wiring(plan))
+        assert len(helper.questions) <= 11
+
+
+def test_a_person_can_judge_a_robot_with_two_motors(helper, pulses):
+    robot, plan = set_out({}, 20, judge="person")
+    watch(robot, helper, pulses)
+    commands = load_task({"name": "wander"}).find_commands(robot, plan, helper, Events())
+    assert commands == {name: commands_of(wiring(plan))[name] for name in ("move", "turn")}
+
+
+def test_a_person_who_always_says_no_gets_no_guess(helper):
+    helper.opinion = lambda _: False
+    with pytest.raises(RunFailed, match="Every answer was no"):
+        learn(*set_out({}, 0, judge="person"), helper)
+
+
+def test_with_nobody_there_the_sensors_judge(diary):
+    learn(*set_out({}, 0, judge="person"), events=diary)
+    assert diary.of("commands")[0]["source"] == "sensors"
+
+
+def test_declared_commands_move_nothing(pulses):
+    robot, plan = set_out({}, 0)
+    sent = pulses(robot)
+    assert learn(robot, plan | {"declared": STANDARD}) == commands_of(STANDARD)
+    assert sent == []
+
+
+def test_food_seeking_needs_the_hand_declared():
+    robot, plan = set_out({}, 0)
+    with pytest.raises(BadInput, match="needs the hand"):
+        learn(robot, plan | {"declared": parse_wiring("left=A+,right=B+", "")})
