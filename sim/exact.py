@@ -31,7 +31,9 @@ def solve(world: TableWorld, gamma: float = 0.9, method: str = "value_iteration"
         from sim.compiler import Twin
 
         if not getattr(Twin(planner), method)(MOST_EFFORT // model.states):
-            raise BadInput(f"At a discount of {gamma:g} the values do not settle. Try a lower one.")
+            raise BadInput(
+                f"At a discount of {gamma:g} the values do not settle, or too slowly. Try a lower one."
+            )
     return Solution(
         planner.values.tolist(),
         [[planner.worth(state, action) for action in range(model.actions)] for state in range(model.states)],

@@ -25,12 +25,12 @@ from sim.worlds.grid_map import (
 from sim.worlds.table import Blueprint, Branch, TableWorld
 
 OPTIONS = {"map": Option("", "a map's file; without one, a small example")}
-LEARNER = "q"
+LEARNER = "q:alpha=0.5"
 
 EXAMPLE = """\
 S..#....
-.#.D..#.
-.#.#X.#.
+.#....#.
+.#.DX.#.
 ...D....
 .X.#.#.G
 """
