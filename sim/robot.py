@@ -1,6 +1,7 @@
 """The simulated body behind the hardware seam."""
 
 import math
+from array import array
 from typing import Any
 
 from learner.errors import BadInput, RunFailed
@@ -20,6 +21,7 @@ class SimRobot(Robot):
 
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         super().__init__()
+        self.encoders = array("q", [0, 0, 0])  # a long run outgrows 32 bits
         self.body = Body(settings, seed)
         self.sensors = Sensors(self.body, settings)
         self.stage = Stage(self.sensors, settings)
@@ -76,11 +78,9 @@ class SimRobot(Robot):
         if self.has_bumper:
             self.touch = sensors.touch()
         encoders, motors = self.encoders, body.motors
-        encoders[0], encoders[1], encoders[2] = (
-            int(motors[0].angle),
-            int(motors[1].angle),
-            int(motors[2].angle),
-        )
+        encoders[0] = int(motors[0].angle)
+        encoders[1] = int(motors[1].angle)
+        encoders[2] = int(motors[2].angle)
         self.battery, self.seconds = body.battery, body.seconds
 
     def whereabouts(self) -> tuple[float, ...]:

@@ -30,8 +30,11 @@ class Variation:
             sensors.light_noise,
         )
         self.width, self.height = body.arena.width, body.arena.height
-        self.posts = self.rng.below(spreads["obstacles"] + 1)
-        body.arena.solids += tuple(self._post() for _ in range(self.posts))
+        posts = [self._post() for _ in range(self.rng.below(spreads["obstacles"] + 1))]
+        if stage.lamp_is_given:
+            posts = [post for post in posts if post.gap(stage.lamp_x, stage.lamp_y) > 2 * body.radius]
+        self.posts = len(posts)
+        body.arena.solids += tuple(posts)
 
     def _post(self) -> Solid:
         rng, smallest = self.rng, 1 - self.arena_spread

@@ -153,3 +153,9 @@ def test_the_battery_runs_down_with_robot_time(build):
     robot = build(body={"battery_volts": 7, "battery_drain_volts_per_hour": 360})
     robot.pulse(0, 0, 0, 350)
     assert robot.battery == pytest.approx(6.96)
+
+
+def test_encoders_count_on_past_32_bits(ideal):
+    ideal.body.left.angle = 2.0**31
+    ideal.pulse(*FORWARD, 400)
+    assert ideal.encoders[0] == 2**31 + 210

@@ -47,6 +47,12 @@ def test_one_run_meets_many_robots_with_the_same_wiring_and_light_range(build, e
     assert (robot.sensors.brightness, robot.sensors.room_light, robot.body.left.sign) == (55, 5, 1)
 
 
+def test_random_posts_keep_clear_of_a_lamp_whose_place_is_given(build):
+    for seed in range(40):
+        robot = build(seed, lamp={"at_cm": [50, 50]}, randomise={"obstacles": 5})
+        assert robot.details()[3:5] == (50, 50)
+
+
 def test_a_track_keeps_its_walls_and_its_robot_stays_on_it(build):
     for seed in range(10):
         robot = build(seed, senses=("reflect",), preset="varied", randomise={"every_minutes": 1})
