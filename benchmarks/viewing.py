@@ -68,9 +68,7 @@ def latency(scratch, _):
         finally:
             server.terminate()
     delays = sorted(painted.get(step, float("inf")) - moment for step, moment in written.items())
-    print(
-        f"Step latency over {SAMPLES} steps: median {statistics.median(delays):.0f} ms, worst {delays[-1]:.0f} ms"
-    )
+    print(f"Step latency: median {statistics.median(delays):.0f} ms, worst {delays[-1]:.0f} ms")
     return verdict("95th percentile", delays[SAMPLES * 95 // 100 - 1], "ms", TARGETS["latency"])
 
 
@@ -79,9 +77,7 @@ def report(scratch, steps):
     for task, actions in (("forage", 1000), ("forage", steps), ("cliff", steps)):
         train(task, actions, folder := scratch / f"{task}-{actions}")  # which also warms the compile cache
         timing = timed(*BRICKLEARN, "report", folder)
-        print(
-            f"Report of {actions:,} {task} steps, from a log of {(folder / 'log.jsonl').stat().st_size / 1e6:.3g} MB"
-        )
+        print(f"Report of {actions:,} {task} steps")
         met &= verdict("  time", timing.seconds, "s", TARGETS["seconds"])
         met &= verdict("  memory", timing.megabytes, "MB", TARGETS["memory"])
         met &= verdict("  file", (folder / "report.html").stat().st_size / 1e6, "MB", TARGETS["size"])

@@ -14,7 +14,7 @@ from bricklearn.report.comparison import compare
 from bricklearn.report.study import study
 
 WEB = Path(__file__).parents[1] / "web"
-STYLES = ("base.css", "drawings.css", "stage.css", "report.css")
+STYLES = ("base", "chart", "arena", "grid", "moment", "rules", "stage", "report")
 IMPORT = re.compile(r'^import [^;]+ from "\./([\w-]+\.js)";\n', re.MULTILINE)
 EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -23,7 +23,7 @@ def render(folders: Sequence[Path]) -> bytes:
     studies = [study(folder, share=1 / len(folders)) for folder in folders]
     comparisons = compare(studies) if len(studies) > 1 else []
     script = "".join(_modules("report-page.js", {}).values())
-    style = "".join((WEB / name).read_text("utf-8") for name in STYLES)
+    style = "".join((WEB / f"{name}.css").read_text("utf-8") for name in STYLES)
     data = {"runs": [each.data for each in studies], "comparisons": comparisons}
     templates = Environment(
         loader=FileSystemLoader(WEB), autoescape=True, undefined=StrictUndefined, trim_blocks=True

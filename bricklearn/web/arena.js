@@ -13,7 +13,10 @@ const spot = ({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`;
 
 function obstacle({ x, y, radius, width, height }) {
   const box = { x: x - width / 2, y: y - height / 2, width, height, rx: 0.6 };
-  return svg(radius ? "circle" : "rect", { class: "obstacle", ...(radius ? { cx: x, cy: y, r: radius } : box) });
+  return svg(radius ? "circle" : "rect", {
+    class: "obstacle",
+    ...(radius ? { cx: x, cy: y, r: radius } : box),
+  });
 }
 
 /** Facing along x, with its bumper 9 from the axle. */
@@ -68,7 +71,12 @@ export class Arena {
     this.robot = svg(
       "g",
       { class: "robot", visibility: "hidden" },
-      sees && svg("path", { class: "cone", d: `M0 0 ${far} ${wide}A${reach} ${reach} 0 0 0 ${far} ${-wide}z`, fill: `url(#${id}-cone)` }),
+      sees &&
+        svg("path", {
+          class: "cone",
+          d: `M0 0 ${far} ${wide}A${reach} ${reach} 0 0 0 ${far} ${-wide}z`,
+          fill: `url(#${id}-cone)`,
+        }),
       svg("g", { transform: `scale(${(body?.radius ?? USUAL_RADIUS) / USUAL_RADIUS})` }, chassis()),
     );
     this.hasLamp = Boolean(lamp && sees);
@@ -77,14 +85,19 @@ export class Arena {
       { transform: "scale(1 -1)" },
       this.floor,
       this.tiles,
-      track && svg("polyline", { class: "track", points: track.points.join(" "), "stroke-width": track.width }),
+      track &&
+        svg("polyline", { class: "track", points: track.points.join(" "), "stroke-width": track.width }),
       arena?.obstacles.map(obstacle),
       svg("g", { "clip-path": `url(#${id}-clip)` }, this.lamp, this.trail, this.credit, this.robot),
     );
     const tile = svg("path", { class: "tile-edge", d: "M0 10V0H10" });
     this.node = svg(
       "svg",
-      { class: `arena ${track ? "lit" : ""} ${arena ? "" : "estimated"}`, role: "group", "aria-label": "The arena from above" },
+      {
+        class: `arena ${track ? "lit" : ""} ${arena ? "" : "estimated"}`,
+        role: "group",
+        "aria-label": "The arena from above",
+      },
       svg(
         "defs",
         {},
@@ -110,13 +123,20 @@ export class Arena {
 
   show(tape, seconds) {
     // Only food-seeking drives off between episodes, which the log leaves out.
-    const frames = this.forages || this.estimated ? tape.episode(tape.position, Infinity) : tape.recent(TRAIL_STEPS);
-    this.showPath(tape.frame ? frames : tape.frames.slice(0, 1), seconds, this.forages && tape.frame?.step !== this.shown);
+    const frames =
+      this.forages || this.estimated ? tape.episode(tape.position, Infinity) : tape.recent(TRAIL_STEPS);
+    this.showPath(
+      tape.frame ? frames : tape.frames.slice(0, 1),
+      seconds,
+      this.forages && tape.frame?.step !== this.shown,
+    );
     this.shown = tape.frame?.step;
   }
 
   showPath(frames, seconds = 0, fresh = false) {
-    const poses = (this.estimated ? reckon(frames, this.run.commands) : frames).filter((pose) => Number.isFinite(pose.x + pose.y));
+    const poses = (this.estimated ? reckon(frames, this.run.commands) : frames).filter((pose) =>
+      Number.isFinite(pose.x + pose.y),
+    );
     const now = poses.at(-1);
     if (!now) return;
     if (this.estimated) this.#frame(this.#around(poses));
@@ -125,7 +145,12 @@ export class Arena {
 
     this.heading += ((((now.heading - this.heading) % 360) + 540) % 360) - 180; // the short way round
     const action = this.run.actions[now.action]?.toLowerCase();
-    const states = { seeing: this.forages && now.after, touching: now.touch, grabbing: action === "hand", handless: !this.run.commands?.hand };
+    const states = {
+      seeing: this.forages && now.after,
+      touching: now.touch,
+      grabbing: action === "hand",
+      handless: !this.run.commands?.hand,
+    };
     adjust(this.robot, {
       class: ["robot", ...Object.keys(states).filter((state) => states[state])].join(" "),
       visibility: "visible",
@@ -144,8 +169,11 @@ export class Arena {
 
   /** Light runs back along the trail, fainter the further it is from the reward. */
   #celebrate(poses) {
-    const places = [...new Map(poses.map((pose) => [spot(pose), pose])).values()].slice(-CREDITED_STEPS).reverse();
-    const spark = ({ x, y }, back) => svg("circle", { cx: x, cy: y, r: back ? 4 * 0.85 ** back : 17, "--back": back });
+    const places = [...new Map(poses.map((pose) => [spot(pose), pose])).values()]
+      .slice(-CREDITED_STEPS)
+      .reverse();
+    const spark = ({ x, y }, back) =>
+      svg("circle", { cx: x, cy: y, r: back ? 4 * 0.85 ** back : 17, "--back": back });
     fill(this.credit, places.map(spark));
   }
 

@@ -14,7 +14,8 @@ function roundTicks(low, high, most) {
 /** From zero, or as far either side of it as the values go. */
 function extent(values) {
   let [low, high] = [0, 0];
-  for (const value of values.filter(Number.isFinite)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  for (const value of values.filter(Number.isFinite))
+    [low, high] = [Math.min(low, value), Math.max(high, value)];
   return high - low > 1e-300 ? [low, high] : [0, 10];
 }
 
@@ -41,7 +42,8 @@ export class Chart {
     this.content = { marks: [], ...content };
     this.content.series = content.series.map((line, index) => ({ colour: hue(index), ...line }));
     this.canvas.setAttribute("aria-label", `${content.up}, over ${content.across}`);
-    const key = (line) => html("span", { class: line.dashed ? "key dashed" : "key", "--colour": line.colour }, line.name);
+    const key = (line) =>
+      html("span", { class: line.dashed ? "key dashed" : "key", "--colour": line.colour }, line.name);
     fill(this.legend, html("b", {}, content.up), this.content.series.filter((line) => line.name).map(key));
     this.#draw();
     return this;
@@ -75,7 +77,10 @@ export class Chart {
     this.dot = svg("circle", { class: "cursor", r: 0.42 * em });
     fill(
       this.canvas,
-      rows.map((y) => [rule(y ? "gridline" : "axis", y), label("tick end", left - 0.4 * em, py(y), tickText(y))]),
+      rows.map((y) => [
+        rule(y ? "gridline" : "axis", y),
+        label("tick end", left - 0.4 * em, py(y), tickText(y)),
+      ]),
       roundTicks(x0, x1, width / em / 5.5).map((x) => label("tick", px(x), bottom + 0.9 * em, tickText(x))),
       label("tick", (left + right) / 2, height - 0.6 * em, across),
       series

@@ -32,7 +32,11 @@ export class Commands {
     this.look = look;
     const names = new Set([...probes.map((probe) => probe.sought), ...Object.keys(kept)]);
     const tried = (probe) =>
-      html("span", { class: probe.verdict ? "tried right" : "tried", title: probe.reason }, spell(probe.output).replaceAll(" ", ""));
+      html(
+        "span",
+        { class: probe.verdict ? "tried right" : "tried", title: probe.reason },
+        spell(probe.output).replaceAll(" ", ""),
+      );
     const row = (name) =>
       html(
         "div",

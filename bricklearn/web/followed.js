@@ -40,9 +40,19 @@ export class Followed {
     this.status = status;
     this.onstatus(status);
     if (status.identity !== before?.identity) this.#build(status);
-    else if (this.stage?.node.dataset.step && ["mark", "live", "steps"].every((part) => status[part] === before[part])) return;
+    else if (
+      this.stage?.node.dataset.step &&
+      ["mark", "live", "steps"].every((part) => status[part] === before[part])
+    )
+      return;
     this.commands.show(status);
-    if (!this.stage) return fill(this.waiting, status.live ? "The robot is finding out which motor does what, and how well it sees." : "This run has no steps to show.");
+    if (!this.stage)
+      return fill(
+        this.waiting,
+        status.live
+          ? "The robot is finding out which motor does what, and how well it sees."
+          : "This run has no steps to show.",
+      );
     this.stage.run = status;
     if (this.lamp) {
       this.lamp.enable(status.live && status.speed != null);
@@ -57,12 +67,23 @@ export class Followed {
     this.stage = this.lamp = null;
     if (!status.identity) {
       this.waiting = html("p");
-      return fill(this.place, html("div", { class: "setting-up" }, html("h1", {}, "First, the commands"), this.waiting, this.commands.node));
+      return fill(
+        this.place,
+        html(
+          "div",
+          { class: "setting-up" },
+          html("h1", {}, "First, the commands"),
+          this.waiting,
+          this.commands.node,
+        ),
+      );
     }
     const reel = (first) => attempt(() => get("reel", { run: this.name, first }));
     this.stage = new Stage(status, reel, (tape) => this.#point(tape.frame));
     if (this.stage.drawing?.hasLamp && !this.stage.drawing.estimated) {
-      this.lamp = new LampHandle(this.stage.drawing, (x, y) => attempt(() => post("lamp", { run: this.name, x, y })));
+      this.lamp = new LampHandle(this.stage.drawing, (x, y) =>
+        attempt(() => post("lamp", { run: this.name, x, y })),
+      );
     }
     this.stage.node.append(panel("curve", "Learning curve", this.chart.node));
     if (status.commands) this.stage.node.append(this.commands.node);
@@ -91,6 +112,7 @@ export class Followed {
 
 export function stateOf(status) {
   if (status.stopping) return "stopping";
-  if (status.live) return status.identity ? `live, ${whole(status.steps)} of ${whole(status.planned)}` : "setting up";
+  if (status.live)
+    return status.identity ? `live, ${whole(status.steps)} of ${whole(status.planned)}` : "setting up";
   return status.mark ? (status.ending ?? "not running") : "reading";
 }

@@ -4,7 +4,8 @@ import { html } from "./dom.js";
 import { brief, counted } from "./format.js";
 import { DIRECTIONS } from "./grid.js";
 
-const term = (symbol, value, kind = "") => html("span", { class: `term ${kind}` }, html("i", {}, symbol), html("b", {}, value ?? "·"));
+const term = (symbol, value, kind = "") =>
+  html("span", { class: `term ${kind}` }, html("i", {}, symbol), html("b", {}, value ?? "·"));
 const sign = (symbol) => html("span", { class: "term sign" }, html("i", {}, symbol), html("b", {}, symbol));
 const number = (value) => (value == null ? null : brief(value));
 const operand = (value) => (value < 0 ? `(${brief(value)})` : number(value));
@@ -13,10 +14,28 @@ function valueUpdate(frame, { learner, alpha, gamma }) {
   const update = frame?.update ?? {};
   const future = term(learner === "q" ? "max Q(s′, ·)" : "Q(s′, a′)", operand(update.future));
   const terms = [
-    [term("Q(s, a)", number(update.new), "result"), sign("←"), term("Q(s, a)", number(update.old)), sign("+"), term("α", alpha), sign("×")],
-    [sign("("), term("r", number(update.reward)), sign("+"), term("γ", gamma), sign("×"), future, sign("−"), term("Q(s, a)", operand(update.old)), sign(")")],
+    [
+      term("Q(s, a)", number(update.new), "result"),
+      sign("←"),
+      term("Q(s, a)", number(update.old)),
+      sign("+"),
+      term("α", alpha),
+      sign("×"),
+    ],
+    [
+      sign("("),
+      term("r", number(update.reward)),
+      sign("+"),
+      term("γ", gamma),
+      sign("×"),
+      future,
+      sign("−"),
+      term("Q(s, a)", operand(update.old)),
+      sign(")"),
+    ],
   ];
-  const waiting = frame && learner === "sarsa" ? "SARSA updates a step once it knows the next action, a′." : "";
+  const waiting =
+    frame && learner === "sarsa" ? "SARSA updates a step once it knows the next action, a′." : "";
   return { terms, rule: frame?.update, note: waiting };
 }
 
@@ -28,8 +47,15 @@ function creditUpdate(frame) {
     [term("W(s, a)", number(strength), "result"), sign("←"), term("W(s, a)", number(old)), sign("+")],
     [term("its share of the reward", number(gain))],
   ];
-  const others = gain ? ` Smaller shares went back to ${counted(frame.changes.filter((change) => change[2]).length - 1, "earlier rule")}.` : "";
-  return { terms, rule: gain ? frame : null, note: "Credit comes only with a reward. Before the first, the colours show what it hopes for.", more: others };
+  const others = gain
+    ? ` Smaller shares went back to ${counted(frame.changes.filter((change) => change[2]).length - 1, "earlier rule")}.`
+    : "";
+  return {
+    terms,
+    rule: gain ? frame : null,
+    note: "Credit comes only with a reward. Before the first, the colours show what it hopes for.",
+    more: others,
+  };
 }
 
 function memoryUpdate(frame) {
@@ -44,6 +70,15 @@ const FORMS = { q: valueUpdate, sarsa: valueUpdate, ps: creditUpdate, rpm: memor
 /** `placeName(percept)` puts a cell into words. */
 export function formula(frame, controls, placeName) {
   const { terms, rule, note, more = "" } = FORMS[controls.learner](frame, controls);
-  const subject = rule ? `s is ${placeName(rule.percept)}, and a is ${DIRECTIONS[rule.action]}.${more}` : note;
-  return [html("div", { class: "terms" }, terms.map((group) => html("span", {}, group))), html("p", { class: "hint" }, subject || "The numbers appear as it moves.")];
+  const subject = rule
+    ? `s is ${placeName(rule.percept)}, and a is ${DIRECTIONS[rule.action]}.${more}`
+    : note;
+  return [
+    html(
+      "div",
+      { class: "terms" },
+      terms.map((group) => html("span", {}, group)),
+    ),
+    html("p", { class: "hint" }, subject || "The numbers appear as it moves."),
+  ];
 }

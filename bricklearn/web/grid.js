@@ -14,7 +14,12 @@ export const CELLS = {
   B: "bonus",
 };
 export const DIRECTIONS = ["up", "right", "down", "left"];
-const LABEL_SPOTS = [[0, -35], [32, 0], [0, 37], [-32, 0]]; // a cell is 100 across
+const LABEL_SPOTS = [
+  [0, -35],
+  [32, 0],
+  [0, 37],
+  [-32, 0],
+]; // a cell is 100 across
 const NEVER_LEFT = "#GXC";
 const MOST_LABELLED = 16; // columns or rows, past which numbers are too small to read
 
@@ -34,7 +39,8 @@ export class Grid {
     this.width = rows[0].length;
     this.labelled = Math.max(this.width, rows.length) <= MOST_LABELLED;
     this.drawn = new Map();
-    for (const layer of ["values", "route", "answer", "walk", "top"]) this[layer] = svg("g", { class: layer });
+    for (const layer of ["values", "route", "answer", "walk", "top"])
+      this[layer] = svg("g", { class: layer });
     this.walker = svg("g", { class: "walker" }, svg("circle", { r: 17 }), svg("text"));
     const [across, down] = [this.width * 100, rows.length * 100];
     const special = [...this.marks].flatMap((mark, cell) => (mark === "." ? [] : this.#tile(mark, cell)));
@@ -67,7 +73,9 @@ export class Grid {
 
   /** The cell under a pointer event, or null. */
   cellAt(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.node.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      this.node.getScreenCTM().inverse(),
+    );
     const cell = Math.floor(y / 100) * this.width + Math.floor(x / 100);
     return x >= 0 && x < this.width * 100 && y >= 0 && cell < this.marks.length ? cell : null;
   }
@@ -91,12 +99,17 @@ export class Grid {
       this.at(
         cell,
         {},
-        moves.map((move) => svg("path", { d: "M-8-41 0-53 8-41z", transform: `rotate(${move * 90})translate(17)` })),
+        moves.map((move) =>
+          svg("path", { d: "M-8-41 0-53 8-41z", transform: `rotate(${move * 90})translate(17)` }),
+        ),
         this.labelled && svg("text", { x: -46, y: 40 }, label(value) || "0"),
       ),
     );
     fill(this.answer, cells);
-    fill(this.route, answer && svg("polyline", { points: answer.route.map((cell) => this.centre(cell)).join(" ") }));
+    fill(
+      this.route,
+      answer && svg("polyline", { points: answer.route.map((cell) => this.centre(cell)).join(" ") }),
+    );
   }
 
   #tile(mark, cell) {
@@ -122,7 +135,9 @@ export class Grid {
     for (const cell of cells) {
       if (NEVER_LEFT.includes(this.marks[cell])) continue;
       const values = DIRECTIONS.map((_, move) => tape.strength(offset + cell * 4 + move));
-      const depths = values.map((value) => (value ? 0.1 + 0.75 * Math.sqrt(Math.abs(value) / scale) : 0).toFixed(2));
+      const depths = values.map((value) =>
+        (value ? 0.1 + 0.75 * Math.sqrt(Math.abs(value) / scale) : 0).toFixed(2),
+      );
       const look = `${values} ${depths}`;
       if (this.drawn.get(cell)?.look === look) continue;
       const node = this.drawn.get(cell)?.node ?? this.values.appendChild(this.at(cell, {}));
@@ -147,7 +162,9 @@ export class Grid {
       ),
       best >= 0 && svg("path", { class: "best", d: "M0-13 11 3H4v9h-8V3h-7z", transform: turned(best) }),
       this.labelled &&
-        LABEL_SPOTS.map(([x, y], move) => svg("text", { x, y, class: move === best && "top" }, label(values[move]))),
+        LABEL_SPOTS.map(([x, y], move) =>
+          svg("text", { x, y, class: move === best && "top" }, label(values[move])),
+        ),
     );
   }
 
@@ -161,8 +178,15 @@ export class Grid {
         { class: frame.explored ? "visit random" : "visit" },
         svg("circle", { r: 14 }),
         svg("text", { class: frame.age > 99 && "long" }, frame.age),
-        frame.explored && [svg("rect", { x: -31, y: 14, width: 62, height: 17, rx: 8 }), svg("text", { class: "tag", y: 23 }, this.exploring)],
+        frame.explored && [
+          svg("rect", { x: -31, y: 14, width: 62, height: 17, rx: 8 }),
+          svg("text", { class: "tag", y: 23 }, this.exploring),
+        ],
       );
-    fill(this.walk, svg("polyline", { points: path.map((cell) => this.centre(cell)).join(" ") }), [...entered.values()].map(badge));
+    fill(
+      this.walk,
+      svg("polyline", { points: path.map((cell) => this.centre(cell)).join(" ") }),
+      [...entered.values()].map(badge),
+    );
   }
 }

@@ -23,14 +23,23 @@ export class LampHandle {
       const { x, y } = this.wanted ?? arena.lampAt;
       if (this.enabled) this.#carry({ x: x + right * NUDGE_CM, y: y + up * NUDGE_CM });
     };
-    bindKeys(arena.lamp, { ArrowLeft: nudge(-1, 0), ArrowRight: nudge(1, 0), ArrowUp: nudge(0, 1), ArrowDown: nudge(0, -1) });
+    bindKeys(arena.lamp, {
+      ArrowLeft: nudge(-1, 0),
+      ArrowRight: nudge(1, 0),
+      ArrowUp: nudge(0, 1),
+      ArrowDown: nudge(0, -1),
+    });
   }
 
   enable(enabled) {
     this.enabled = enabled;
     const { lamp } = this.arena;
     lamp.classList.toggle("movable", enabled);
-    const control = { tabindex: 0, role: "application", "aria-label": "The lamp. Move it with the arrow keys." };
+    const control = {
+      tabindex: 0,
+      role: "application",
+      "aria-label": "The lamp. Move it with the arrow keys.",
+    };
     if (enabled) adjust(lamp, control);
     else for (const name of Object.keys(control)) lamp.removeAttribute(name);
   }
@@ -40,7 +49,7 @@ export class LampHandle {
     this.wanted = place;
     if (this.sending) return;
     this.sending = this.arena.lampHeld = true;
-    for (let sent = null; sent !== this.wanted; ) {
+    for (let sent = null; sent !== this.wanted;) {
       sent = this.wanted;
       const stands = await this.move(sent.x, sent.y);
       if (stands) this.arena.placeLamp(stands.x, stands.y);

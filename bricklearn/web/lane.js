@@ -53,18 +53,32 @@ export class Lane {
   show(seconds) {
     const { frame } = this.tape;
     const { width } = this.grid;
-    const placeName = (percept) => `row ${Math.floor((percept % this.grid.marks.length) / width) + 1}, column ${(percept % width) + 1}`;
+    const placeName = (percept) =>
+      `row ${Math.floor((percept % this.grid.marks.length) / width) + 1}, column ${(percept % width) + 1}`;
     this.grid.show(this.tape, seconds);
     this.node.dataset.episodes = this.endings.length;
     const figure = (name, amount) => html("span", {}, `${name} `, html("b", {}, amount));
-    fill(this.score, figure("episode", whole(frame?.episode ?? 0)), figure("step", whole(frame?.age ?? 0)), figure("reward", brief(frame?.earned ?? 0)));
+    fill(
+      this.score,
+      figure("episode", whole(frame?.episode ?? 0)),
+      figure("step", whole(frame?.age ?? 0)),
+      figure("reward", brief(frame?.earned ?? 0)),
+    );
     fill(
       this.choice,
       frame && [html("b", {}, capital(DIRECTIONS[frame.action])), `: ${frame.why}`],
-      frame && frame.outcome !== "going" && html("span", { class: `badge ${frame.outcome}` }, RESULTS[frame.outcome]),
+      frame &&
+        frame.outcome !== "going" &&
+        html("span", { class: `badge ${frame.outcome}` }, RESULTS[frame.outcome]),
     );
     const route = this.endings.at(-1)?.route;
-    fill(this.verdict, this.endings.length > 0 && (route ? ["Its arrows reach the goal in ", html("b", {}, counted(route, "step"))] : "Its arrows do not reach the goal yet"));
+    fill(
+      this.verdict,
+      this.endings.length > 0 &&
+        (route
+          ? ["Its arrows reach the goal in ", html("b", {}, counted(route, "step"))]
+          : "Its arrows do not reach the goal yet"),
+    );
     fill(this.formula, formula(frame, this.controls, placeName));
   }
 }

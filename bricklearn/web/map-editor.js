@@ -19,12 +19,16 @@ export class MapEditor {
 
   /** In the format that the command line reads. Rows come first, so that an error's line is its row. */
   text(changed = {}) {
-    const settings = Object.entries({ ...this.settings, ...changed }).map(([name, value]) => `${name} = ${value}`);
+    const settings = Object.entries({ ...this.settings, ...changed }).map(
+      ([name, value]) => `${name} = ${value}`,
+    );
     return [...this.rows, ...settings].join("\n");
   }
 
   resize(width, height) {
-    this.rows = Array.from({ length: height }, (_, row) => (this.rows[row] ?? "").padEnd(width, ".").slice(0, width));
+    this.rows = Array.from({ length: height }, (_, row) =>
+      (this.rows[row] ?? "").padEnd(width, ".").slice(0, width),
+    );
     this.onchange();
   }
 
@@ -45,7 +49,8 @@ export class MapEditor {
     adjust(grid.node, {
       tabindex: 0,
       role: "application",
-      "aria-label": "The map. Arrow keys pick a cell. S, G, W, D, X and F make it start, goal, wall, damage, game over and floor.",
+      "aria-label":
+        "The map. Arrow keys pick a cell. S, G, W, D, X and F make it start, goal, wall, damage, game over and floor.",
       onfocus: () => point(this.cursor),
       onpointermove: (event) => grid.cellAt(event) !== null && point(grid.cellAt(event)),
       onclick: (event) => {

@@ -8,7 +8,13 @@ const PORTS = ["A", "B", "C"];
 
 function port(name, speed = 0) {
   const bar = html("i", { "--from": Math.min(speed, 0), "--size": Math.abs(speed) });
-  return html("div", { class: speed ? "port on" : "port" }, html("b", {}, name), html("span", { class: "swing" }, bar), html("span", {}, signed(speed)));
+  return html(
+    "div",
+    { class: speed ? "port on" : "port" },
+    html("b", {}, name),
+    html("span", { class: "swing" }, bar),
+    html("span", {}, signed(speed)),
+  );
 }
 
 const named = (text) => html("span", { class: text.length > 11 ? "name long" : "name", title: text }, text);
@@ -16,12 +22,19 @@ const named = (text) => html("span", { class: text.length > 11 ? "name long" : "
 export class Moment {
   constructor(run) {
     this.run = run;
-    for (const part of ["saw", "chose", "then", "why", "ports", "gauge"]) this[part] = html("div", { class: part });
+    for (const part of ["saw", "chose", "then", "why", "ports", "gauge"])
+      this[part] = html("div", { class: part });
     const beat = (title, part) => html("div", { class: "beat" }, html("h3", {}, title), part);
     this.node = panel(
       "moment",
       "This step",
-      html("div", { class: "beats" }, beat("Saw", this.saw), beat("Chose", this.chose), beat("Then", this.then)),
+      html(
+        "div",
+        { class: "beats" },
+        beat("Saw", this.saw),
+        beat("Chose", this.chose),
+        beat("Then", this.then),
+      ),
       this.why,
       html("div", { class: "readings" }, this.gauge, this.ports),
     );
@@ -42,7 +55,8 @@ export class Moment {
     fill(
       this.then,
       named(food ? "food!" : frame.bump ? "bump" : (ENDINGS[frame.outcome] ?? tape.names[frame.after])),
-      frame.reward !== 0 && html("span", { class: frame.reward > 0 ? "reward" : "reward cost" }, signed(frame.reward)),
+      frame.reward !== 0 &&
+        html("span", { class: frame.reward > 0 ? "reward" : "reward cost" }, signed(frame.reward)),
     );
     fill(
       this.why,
@@ -51,20 +65,31 @@ export class Moment {
       frame.explored && html("span", { class: "badge exploring" }, "exploring"),
     );
     if (!("light" in frame)) return;
-    fill(this.ports, PORTS.map((name) => port(name, frame[name])));
+    fill(
+      this.ports,
+      PORTS.map((name) => port(name, frame[name])),
+    );
     this.#showLight(frame);
   }
 
   #showLight(frame) {
     const { dark, seen_above: seen, near_above: near } = this.run.calibration ?? {};
-    const levels = seen == null ? [] : [["seen", seen], ["near", near]].map(([name, above]) => [name, (frame.dark ?? dark) + above]);
+    const levels =
+      seen == null
+        ? []
+        : [
+            ["seen", seen],
+            ["near", near],
+          ].map(([name, above]) => [name, (frame.dark ?? dark) + above]);
     this.brightest = Math.max(this.brightest, frame.light, ...levels.map(([, level]) => level * 1.25));
     this.hasSonar ||= frame.distance > 0;
     const scale = levels.length ? Math.min(Math.ceil(this.brightest / 10) * 10, 100) : 100;
     const share = (level) => clamp(level / scale, 0, 1);
     this.level ??= html("i");
     adjust(this.level, { "--share": share(frame.light) });
-    const thresholds = levels.map(([name, level]) => html("span", { "--share": share(level) }, `${name} ${brief(Math.round(level * 10) / 10)}`));
+    const thresholds = levels.map(([name, level]) =>
+      html("span", { "--share": share(level) }, `${name} ${brief(Math.round(level * 10) / 10)}`),
+    );
     fill(
       this.gauge,
       this.brightest > 0 && [
@@ -72,7 +97,11 @@ export class Moment {
         html("div", { class: "meter" }, this.level, thresholds),
       ],
       this.hasSonar && html("span", { class: "reading" }, html("b", {}, brief(frame.distance)), " cm"),
-      html("span", { class: frame.touch ? "badge touch on" : "badge touch" }, frame.touch ? "touch on" : "touch off"),
+      html(
+        "span",
+        { class: frame.touch ? "badge touch on" : "badge touch" },
+        frame.touch ? "touch on" : "touch off",
+      ),
     );
   }
 }

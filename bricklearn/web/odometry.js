@@ -14,7 +14,8 @@ export function reckon(frames, commands) {
   return frames.map((frame, index) => {
     const before = frames[index - 1] ?? frame;
     const [left, right] = wheels.map(
-      ([port, sign]) => sign * (frame[`encoder_${port}`] - before[`encoder_${port}`] || 0) * WHEEL_CM_PER_DEGREE,
+      ([port, sign]) =>
+        sign * (frame[`encoder_${port}`] - before[`encoder_${port}`] || 0) * WHEEL_CM_PER_DEGREE,
     );
     const turn = (right - left) / WHEELBASE_CM;
     x += ((left + right) / 2) * Math.cos(heading + turn / 2);

@@ -94,7 +94,12 @@ export class Player {
 
   async #nextReward() {
     do await this.step(1);
-    while (this.tape.position === this.wanted && this.wanted < this.high && !(this.tape.frame.reward > 0) && !this.moving);
+    while (
+      this.tape.position === this.wanted &&
+      this.wanted < this.high &&
+      !(this.tape.frame.reward > 0) &&
+      !this.moving
+    );
   }
 
   #shiftSpeed(by) {
@@ -110,7 +115,7 @@ export class Player {
   }
 
   async #catchUp() {
-    for (let position = null; position !== this.wanted; ) {
+    for (let position = null; position !== this.wanted;) {
       position = this.wanted;
       if (!(await this.#load(position))) return;
       this.tape.seek(position);

@@ -13,13 +13,20 @@ const MAX_SIDE = 30;
 const MAX_FILE_BYTES = 50000;
 
 const fields = byId("controls").elements;
-const editor = new MapEditor(() => fields.brush.value, reset, (text) => fill(byId("spoken"), text));
+const editor = new MapEditor(
+  () => fields.brush.value,
+  reset,
+  (text) => fill(byId("spoken"), text),
+);
 const charts = { age: new Chart(), earned: new Chart() };
 let race = null;
 let plotted = null;
 
 const mapText = () => editor.text({ step_cost: fields.step_cost.value });
-const controls = () => ({ map: mapText(), ...Object.fromEntries(["alpha", "gamma", "epsilon", "seed"].map((name) => [name, fields[name].value])) });
+const controls = () => ({
+  map: mapText(),
+  ...Object.fromEntries(["alpha", "gamma", "epsilon", "seed"].map((name) => [name, fields[name].value])),
+});
 
 function wholeNumber(name, title, most) {
   const value = fields[name].valueAsNumber;
@@ -36,7 +43,10 @@ async function reset() {
   race = fresh;
   plotted = null;
   for (const lane of race.lanes) editor.attach(lane.grid);
-  fill(byId("lanes"), race.lanes.map((lane) => lane.node));
+  fill(
+    byId("lanes"),
+    race.lanes.map((lane) => lane.node),
+  );
   race.lanes[focused]?.grid.node.focus({ preventScroll: true });
   [fields.columns.value, fields.rows.value] = [editor.width, editor.rows.length];
   showProgress();
@@ -63,7 +73,10 @@ function showProgress() {
   const counts = `${race.lanes.map((lane) => lane.endings.length)}`;
   if (counts === plotted) return;
   plotted = counts;
-  for (const [measure, up] of [["age", "Steps in each episode"], ["earned", "Reward in each episode"]]) {
+  for (const [measure, up] of [
+    ["age", "Steps in each episode"],
+    ["earned", "Reward in each episode"],
+  ]) {
     const line = ({ name, endings }) => ({
       name,
       x: endings.map((frame) => frame.episode),
@@ -96,7 +109,8 @@ async function loadFile() {
   const [file] = fields.file.files;
   if (!file) return;
   fields.file.value = "";
-  if (file.size > MAX_FILE_BYTES) throw new Refusal(`${file.name} is too large for the playground: over ${whole(MAX_FILE_BYTES)} bytes.`);
+  if (file.size > MAX_FILE_BYTES)
+    throw new Refusal(`${file.name} is too large for the playground: over ${whole(MAX_FILE_BYTES)} bytes.`);
   await load(await file.text(), file.name);
 }
 
@@ -118,10 +132,12 @@ function showPalette() {
 
 function showSpeed() {
   const speed = SPEEDS[fields.speed.value];
-  fields.speed.ariaValueText = byId("speed-name").textContent = speed === Infinity ? "flat out" : `${whole(speed)} / s`;
+  fields.speed.ariaValueText = byId("speed-name").textContent =
+    speed === Infinity ? "flat out" : `${whole(speed)} / s`;
 }
 
-const resize = () => editor.resize(wholeNumber("columns", "Columns", MAX_SIDE), wholeNumber("rows", "Rows", MAX_SIDE));
+const resize = () =>
+  editor.resize(wholeNumber("columns", "Columns", MAX_SIDE), wholeNumber("rows", "Rows", MAX_SIDE));
 const examples = (await attempt(() => get("maps"))) ?? {};
 const loadExample = () => load(examples[fields.example.value], fields.example.value);
 const actions = {
@@ -133,11 +149,20 @@ const actions = {
   save,
   open: () => fields.file.click(),
 };
-const changes = { answer: showAnswer, safe: showPalette, file: loadFile, example: loadExample, columns: resize, rows: resize };
+const changes = {
+  answer: showAnswer,
+  safe: showPalette,
+  file: loadFile,
+  example: loadExample,
+  columns: resize,
+  rows: resize,
+};
 for (const name of ["learner", "rival", "seed"]) changes[name] = reset;
 
-for (const [name, action] of Object.entries(actions)) adjust(fields[name], { onclick: () => attempt(action) });
-for (const [name, action] of Object.entries(changes)) adjust(fields[name], { onchange: () => attempt(action) });
+for (const [name, action] of Object.entries(actions))
+  adjust(fields[name], { onclick: () => attempt(action) });
+for (const [name, action] of Object.entries(changes))
+  adjust(fields[name], { onchange: () => attempt(action) });
 for (const name of ["alpha", "gamma", "epsilon", "step_cost"]) {
   for (const input of pair(name)) {
     const copy = () => pair(name).forEach((other) => other !== input && (other.value = input.value));
@@ -148,10 +173,19 @@ adjust(fields.speed, { oninput: showSpeed });
 adjust(byId("controls"), { onsubmit: (event) => event.preventDefault() });
 
 const shortcuts = { r: "run", e: "slow", n: "step", p: "pause", 0: "reset", a: "answer", c: "safe" };
-bindKeys(document, Object.fromEntries(Object.entries(shortcuts).map(([key, name]) => [key, () => fields[name].click()])));
+bindKeys(
+  document,
+  Object.fromEntries(Object.entries(shortcuts).map(([key, name]) => [key, () => fields[name].click()])),
+);
 
-fill(byId("curves"), Object.values(charts).map((chart) => chart.node));
-fill(fields.example, Object.keys(examples).map((name) => html("option", {}, name)));
+fill(
+  byId("curves"),
+  Object.values(charts).map((chart) => chart.node),
+);
+fill(
+  fields.example,
+  Object.keys(examples).map((name) => html("option", {}, name)),
+);
 showSpeed();
 showPalette();
 await attempt(loadExample);

@@ -30,8 +30,15 @@ function paths(run, reels) {
     arena.showPath(frames);
     const [first, last] = [frames[0], frames.at(-1)];
     const complete = first.age === 1 && last.outcome !== "going";
-    const extent = complete ? `${whole(last.age)} actions` : `steps ${whole(first.step)} to ${whole(last.step)}`;
-    return html("figure", {}, arena.node, html("figcaption", {}, html("b", {}, `Episode ${whole(last.episode)}`), extent));
+    const extent = complete
+      ? `${whole(last.age)} actions`
+      : `steps ${whole(first.step)} to ${whole(last.step)}`;
+    return html(
+      "figure",
+      {},
+      arena.node,
+      html("figcaption", {}, html("b", {}, `Episode ${whole(last.episode)}`), extent),
+    );
   });
 }
 
@@ -43,7 +50,11 @@ function replay(place, run, reels) {
     stage.player.span(reel.first, reel.first + reel.frames.length);
   };
   const option = ({ first, frames }, index) =>
-    html("option", { selected: index === reels.length - 1 }, `steps ${whole(first + 1)} to ${whole(first + frames.length)}`);
+    html(
+      "option",
+      { selected: index === reels.length - 1 },
+      `steps ${whole(first + 1)} to ${whole(first + frames.length)}`,
+    );
   const choice = html("select", { onchange: () => load(choice.selectedIndex) }, reels.map(option));
   const note = html("label", { class: "hint" }, "A report has room for parts of a run this long: ", choice);
   fill(place, reels.length > 1 && note, stage.node);
@@ -66,7 +77,9 @@ function furnishRun(article, { run, reels, charts }) {
 }
 
 const report = JSON.parse(byId("data").textContent);
-document.querySelectorAll("[data-comparison]").forEach((place, index) => fill(place, report.comparisons[index].charts.map(chartOf)));
+document
+  .querySelectorAll("[data-comparison]")
+  .forEach((place, index) => fill(place, report.comparisons[index].charts.map(chartOf)));
 document.querySelectorAll("[data-run]").forEach((article, index) => {
   const draw = () => furnishRun(article, report.runs[index]);
   if (article.matches("details")) article.addEventListener("toggle", draw, { once: true });

@@ -19,7 +19,15 @@ function creditChain(frames, actions) {
     const rule = percept * actions + action;
     if (links.at(-1)?.rule === rule) links.at(-1).times += 1;
     else if (links.length === MOST_LINKS) break;
-    else links.push({ rule, percept, action, times: 1, gain: gains.get(rule), again: links.some((link) => link.rule === rule) });
+    else
+      links.push({
+        rule,
+        percept,
+        action,
+        times: 1,
+        gain: gains.get(rule),
+        again: links.some((link) => link.rule === rule),
+      });
   }
   return links;
 }
@@ -36,8 +44,14 @@ export class Rules {
 
   show(tape) {
     const percepts = this.#percepts(tape);
-    const cards = new Map(percepts.map((percept) => [percept, this.cards.get(percept) ?? this.#card(tape.names[percept])]));
-    if (`${percepts}` !== `${[...this.cards.keys()]}`) fill(this.table, [...cards.values()].map((card) => card.node));
+    const cards = new Map(
+      percepts.map((percept) => [percept, this.cards.get(percept) ?? this.#card(tape.names[percept])]),
+    );
+    if (`${percepts}` !== `${[...this.cards.keys()]}`)
+      fill(
+        this.table,
+        [...cards.values()].map((card) => card.node),
+      );
     this.cards = cards;
     const rewarded = tape.latest((frame) => frame.reward > 0);
     const links = rewarded ? creditChain(tape.episode(rewarded.step), this.run.actions.length) : [];
@@ -60,7 +74,13 @@ export class Rules {
 
   #card(name) {
     const bars = upTo(Math.min(this.run.actions.length, MOST_ACTIONS)).map(() =>
-      html("div", {}, html("span"), html("span", { class: "bar" }, html("i")), html("span", { class: "amount" })),
+      html(
+        "div",
+        {},
+        html("span"),
+        html("span", { class: "bar" }, html("i")),
+        html("span", { class: "amount" }),
+      ),
     );
     return { bars, node: html("div", {}, html("h3", {}, name), bars) };
   }
@@ -72,7 +92,10 @@ export class Rules {
     const strengths = actions.map((_, action) => tape.strength(percept * actions.length + action));
     const [top, least] = [Math.max(...strengths), Math.min(...strengths)];
     const [low, span] = [Math.min(least, 0), Math.max(top, 0) - Math.min(least, 0) || 1];
-    const shown = upTo(actions.length).sort((a, b) => strengths[b] - strengths[a]).slice(0, bars.length).sort((a, b) => a - b);
+    const shown = upTo(actions.length)
+      .sort((a, b) => strengths[b] - strengths[a])
+      .slice(0, bars.length)
+      .sort((a, b) => a - b);
     node.className = frame ? "card current" : "card";
     shown.forEach((action, place) => {
       const strength = strengths[action];
@@ -94,7 +117,15 @@ export class Rules {
 
   #showChain(tape, rewarded, links, flows) {
     this.chain.classList.toggle("flowing", flows);
-    if (!rewarded) return fill(this.chain, html("p", { class: "hint" }, "A reward above zero will show here, with the credit that it sends back along its episode."));
+    if (!rewarded)
+      return fill(
+        this.chain,
+        html(
+          "p",
+          { class: "hint" },
+          "A reward above zero will show here, with the credit that it sends back along its episode.",
+        ),
+      );
     const link = ({ percept, action, times, gain, again }, back) =>
       html(
         "li",
@@ -103,7 +134,16 @@ export class Rules {
         html("b", {}, this.run.actions[action], times > 1 && ` ×${times}`),
         html("span", { class: "gain" }, !gain ? "no change" : again ? "same rule" : signed(gain)),
       );
-    const source = html("li", { class: "link source", "--back": 0 }, html("small", {}, `step ${whole(rewarded.step)}`), html("b", {}, "Reward"), html("span", { class: "gain" }, signed(rewarded.reward)));
-    return fill(this.chain, html("ol", { "aria-label": "Credit from the last reward, newest step first" }, source, links.map(link)));
+    const source = html(
+      "li",
+      { class: "link source", "--back": 0 },
+      html("small", {}, `step ${whole(rewarded.step)}`),
+      html("b", {}, "Reward"),
+      html("span", { class: "gain" }, signed(rewarded.reward)),
+    );
+    return fill(
+      this.chain,
+      html("ol", { "aria-label": "Credit from the last reward, newest step first" }, source, links.map(link)),
+    );
   }
 }

@@ -22,7 +22,11 @@ async function answerTo(address, options) {
 export const get = (name, query = {}) => answerTo(`/api/${name}?${new URLSearchParams(query)}`);
 
 export const post = (name, form) =>
-  answerTo(`/api/${name}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(form) });
+  answerTo(`/api/${name}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(form),
+  });
 
 export function say(message, place = byId("message")) {
   if (place.textContent !== message) place.textContent = message;

@@ -18,7 +18,12 @@ export class Stage {
   /** `onshow(tape)` is called whenever a position has been drawn. */
   constructor(run, fetchReel, onshow = () => {}) {
     this.run = run;
-    this.drawing = run.scene.kind === "grid" ? new Grid(run.scene.rows, run.learner) : hasRobot(run) ? new Arena(run) : null;
+    this.drawing =
+      run.scene.kind === "grid"
+        ? new Grid(run.scene.rows, run.learner)
+        : hasRobot(run)
+          ? new Arena(run)
+          : null;
     this.tally = html("div", { class: "tally" });
     this.notice = html("p", { class: "notice" });
     const parts = [this.drawing, new Moment(run), new Rules(run)].filter(Boolean);
@@ -32,17 +37,32 @@ export class Stage {
     this.caption = html(
       "p",
       { class: "hint" },
-      this.drawing?.estimated && "Estimate: this episode's path, reckoned from the wheels' encoders. Squares are 10 cm.",
+      this.drawing?.estimated &&
+        "Estimate: this episode's path, reckoned from the wheels' encoders. Squares are 10 cm.",
     );
     const picture = this.drawing && html("div", { class: "picture" }, this.notice, this.drawing.node);
-    const world = html("section", { class: "panel world", "aria-label": "The world" }, this.tally, picture, this.caption, this.player.node);
+    const world = html(
+      "section",
+      { class: "panel world", "aria-label": "The world" },
+      this.tally,
+      picture,
+      this.caption,
+      this.player.node,
+    );
     const kind = `stage ${this.drawing ? "" : "unpictured"} ${hasRobot(run) ? "" : "bodiless"}`;
-    this.node = html("div", { class: kind }, world, parts.slice(-2).map((part) => part.node));
+    this.node = html(
+      "div",
+      { class: kind },
+      world,
+      parts.slice(-2).map((part) => part.node),
+    );
   }
 
   #warn(position) {
     const isRecent = ({ step }) => step <= position && position < step + NOTICE_STEPS;
-    const event = this.run.events.findLast((event) => ["fault", "recovered"].includes(event.event) && isRecent(event));
+    const event = this.run.events.findLast(
+      (event) => ["fault", "recovered"].includes(event.event) && isRecent(event),
+    );
     this.notice.textContent = event?.message ?? "";
   }
 
@@ -51,7 +71,11 @@ export class Stage {
     const food = this.run.task === "forage";
     fill(
       this.tally,
-      (food || frame.successes > 0) && figure(whole(frame.successes), frame.successes === 1 ? (food ? "food" : "success") : successName(this.run)),
+      (food || frame.successes > 0) &&
+        figure(
+          whole(frame.successes),
+          frame.successes === 1 ? (food ? "food" : "success") : successName(this.run),
+        ),
       !food && figure(brief(frame.return), "reward"),
       html("div", {}, "episode ", html("b", {}, whole(frame.episode))),
       hasRobot(this.run) && figure(clock(frame.seconds), "robot time"),

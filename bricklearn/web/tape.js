@@ -45,7 +45,8 @@ export class Tape {
   episode(position = this.position, most = 400) {
     const end = position - this.first;
     let start = end;
-    while (start > 0 && end - start < most && this.frames[start - 1].episode === this.frames[end - 1].episode) start--;
+    while (start > 0 && end - start < most && this.frames[start - 1].episode === this.frames[end - 1].episode)
+      start--;
     return this.frames.slice(start, end);
   }
 

@@ -22,7 +22,10 @@ function follow(name) {
 
 function showStatus(status) {
   fill(adjust(byId("state"), { class: status.live ? "badge live" : "badge" }), stateOf(status));
-  fill(byId("about"), status.identity && `${status.task}, ${status.learner}, ${PLACES[status.backend] ?? status.backend}`);
+  fill(
+    byId("about"),
+    status.identity && `${status.task}, ${status.learner}, ${PLACES[status.backend] ?? status.backend}`,
+  );
   byId("state").hidden = false;
   byId("report").hidden = !status.identity;
   byId("stop").hidden = !status.live;
@@ -39,7 +42,10 @@ function showListing(runs) {
   const present = runs.find((run) => run.name === (followed?.name ?? asked));
   const chosen = present && (present.live || !listed) ? present : (begun ?? present ?? runs[0]);
   listed = runs;
-  fill(byId("runs"), runs.map(({ name, live }) => html("option", { value: name }, live ? `${name} (live)` : name)));
+  fill(
+    byId("runs"),
+    runs.map(({ name, live }) => html("option", { value: name }, live ? `${name} (live)` : name)),
+  );
   byId("runs").hidden = !runs.length;
   if (!followed) byId("welcome").hidden = runs.length > 0;
   if (!chosen) return;
@@ -65,7 +71,9 @@ function offerStart() {
 const stop = () => followed?.status?.live && attempt(() => post("stop", { run: followed.name }));
 
 adjust(byId("runs"), { onchange: (event) => follow(event.target.value) });
-adjust(byId("pace"), { onchange: (event) => attempt(() => post("pace", { run: followed.name, speed: event.target.value })) });
+adjust(byId("pace"), {
+  onchange: (event) => attempt(() => post("pace", { run: followed.name, speed: event.target.value })),
+});
 adjust(byId("stop"), { onclick: stop });
 adjust(byId("start-form"), { onsubmit: start });
 adjust(byId("cancel"), { onclick: () => byId("new-run").close() });
