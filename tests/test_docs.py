@@ -27,7 +27,7 @@ def test_an_example_runs(cli, capsys, example):
         assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["python.md", "log-format.md", "gymnasium.md"])
+@pytest.mark.parametrize("page", ["python.md", "log-format.md", "gymnasium.md", "learners.md"])
 def test_the_python_in_a_page_runs(cli, page):
     cli("train", "forage", "--actions", 50)
     snippets = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S)

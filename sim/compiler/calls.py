@@ -31,7 +31,9 @@ class Fragment(JITCodeLibrary):
 def _compile(function: FunctionType, arguments: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.forceinline = True
+    # Copying a large method into each of many callers takes long to compile, and gains nothing.
+    owner = getattr(arguments[0], "layout", None) if arguments else None
+    flags.forceinline = not (owner and owner.constants.get("out_of_line"))
     flags.error_model = "numpy"
     target = cpu_target.target_context
     library = Fragment(target.codegen(), function.__qualname__)
