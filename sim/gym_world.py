@@ -15,7 +15,7 @@ from learner.errors import BadInput, RunFailed
 from sim.gym_spaces import BINNING, number_observations
 
 PREFIX = "gym:"
-TASK = re.compile(r"(?P<id>[^=]*?)(?::(?P<options>[^:=]*=.*))?", re.DOTALL)
+TASK = re.compile(r"(?P<id>(?:[\w.]+:)?[\w./-]+)(?::(?P<options>[^:=]*=.*))?", re.DOTALL)
 COMMA_BEFORE_OPTION = re.compile(r",(?=\s*(?:\w+\s*=|$))")  # a value may be a list, with commas of its own
 
 
@@ -61,10 +61,10 @@ class GymWorld(World):
 
 def resolve_gym(text: str) -> dict[str, Any]:
     """The task for what follows `gym:`, once the environment is known to load and to fit a table."""
-    match = TASK.fullmatch(text)
-    if not match or not match["id"].strip():
+    match = TASK.fullmatch(text.strip())
+    if not match:
         raise BadInput(f"Expected gym:ID or gym:ID:option=value, such as gym:FrozenLake-v1, not gym:{text}.")
-    task = {"name": PREFIX + match["id"].strip(), "options": _read_options(match["options"] or "")}
+    task = {"name": PREFIX + match["id"], "options": _read_options(match["options"] or "")}
     build_gym(task, seed=0).env.close()
     return task
 

@@ -1,0 +1,31 @@
+"""Importing this registers our worlds with Gymnasium, as `bricklearn/Cliff-v0` and so on."""
+
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+
+TASKS = ("acrobot", "chain", "cliff", "confusion", "forage", "grid", "line", "maze", "wander")
+
+
+def make_env(
+    task: str, config: str | Path | None = None, render_mode: None = None, **options: Any
+) -> gymnasium.Env[Any, Any]:
+    """Any TASK with one agent. `config` is a settings file, and `options` are the task's own."""
+    from bricklearn.plans import Request, make_plan
+    from bricklearn.simulation import Simulation
+    from sim.gym_env import WorldEnv
+
+    if options:
+        task += ":" + ",".join(f"{key}={value}" for key, value in options.items())
+    return WorldEnv(Simulation(make_plan(Request(task, config=Path(config) if config else None))).world)
+
+
+for name in TASKS:
+    gymnasium.register(
+        f"bricklearn/{name.title()}-v0",
+        "bricklearn.envs:make_env",
+        order_enforce=False,
+        disable_env_checker=True,
+        kwargs={"task": name},
+    )
