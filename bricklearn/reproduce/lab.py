@@ -131,5 +131,6 @@ class Pupil:
         it while frozen: score that one by a further stretch of training.
         """
         world = world or self.fresh_world()
-        world.limit = limit or world.limit
+        if limit:
+            world.limit = limit
         return advance(Trial(world, Freezable(self.learner, self.rng, True, greedy)), episodes, steps)
