@@ -11,39 +11,44 @@ from pydantic_core import from_json
 from robot.log_reader import OUTCOME_CODES, Log
 
 CHUNK = 4096
+COUNTS = ("step", "episode", "percept", "action", "after")
+Names = tuple[str, ...] | None
 Step = dict[str, Any]
 Chunk = dict[str, np.ndarray]
 
 
-def read_chunks(log: Log, offset: int = 0, steps: int = 0) -> Iterator[Chunk]:
+def read_chunks(log: Log, offset: int = 0, steps: int = 0, details: Names = None) -> Iterator[Chunk]:
     """Every numeric column of the steps, checked. "outcome" holds the codes of `learner.contracts`.
 
     The column "offset" gives the byte after each step's line. With the step's number, that is a place from
-    which to read on later.
+    which to read on later. Naming the `details` wanted, of the world's own columns, saves time.
     """
-    return map(itemgetter(1), read_steps_and_chunks(log, offset, steps))
+    return map(itemgetter(1), read_steps_and_chunks(log, offset, steps, details))
 
 
-def read_steps_and_chunks(log: Log, offset: int = 0, done: int = 0) -> Iterator[tuple[list[Step], Chunk]]:
+def read_steps_and_chunks(
+    log: Log, offset: int = 0, done: int = 0, details: Names = None
+) -> Iterator[tuple[list[Step], Chunk]]:
     lines = log.lines(offset, done)
     while batch := list(islice(lines, CHUNK)):
         numbers, texts, offsets = zip(*batch, strict=True)
         try:
             steps = from_json(b"[" + b",".join(texts) + b"]", cache_strings="keys")
-            chunk = _columns(steps)
+            chunk = _columns(steps, details)
             sound = len(steps) == len(batch) and _is_sound(chunk, log, done)
         except (ValueError, KeyError, TypeError, OverflowError):
             sound = False
         if not sound:  # only reading line by line can say what is wrong, and where
             steps = list(map(log.step_at, numbers, texts, count(done + 1)))
-            chunk = _columns(steps)
+            chunk = _columns(steps, details)
         done += len(batch)
         yield steps, chunk | {"offset": np.array(offsets)}
 
 
-def _columns(steps: list[Step]) -> Chunk:
+def _columns(steps: list[Step], details: Names) -> Chunk:
     chunk = {"outcome": np.array([OUTCOME_CODES[step["outcome"]] for step in steps])}
-    for name in steps[0].keys() - chunk.keys():
+    wanted = steps[0].keys() if details is None else {*COUNTS, *details}
+    for name in wanted - chunk.keys():
         try:
             column = np.array(list(map(itemgetter(name), steps)))
         except (KeyError, ValueError):

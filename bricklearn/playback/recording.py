@@ -24,6 +24,7 @@ BOOKMARKED_RULES = 10**6  # in all bookmarks together
 TRACKED_PERCEPTS, TRACKED_ACTIONS = 6, 7
 LIGHT_LEVELS = 101
 CURVE = ("step", "seconds", "successes", "return")
+CHARTED = ("t", "light", "dark", "battery")
 UNDRAWN = ("offset", "t")
 
 
@@ -66,7 +67,7 @@ class Recording:
         """Read what has been added, or about `most_steps` of it. Return whether that was all."""
         self.happenings.refresh()
         enough = self.steps + most_steps
-        for chunk in read_chunks(self.log, self.latest["offset"], self.steps):
+        for chunk in read_chunks(self.log, self.latest["offset"], self.steps, CHARTED):
             self._take_in(with_totals(chunk, self.latest))
             if self.steps >= enough:
                 return False

@@ -24,7 +24,7 @@ MOST_LANES = 64
 
 EXAMPLES = {
     "First steps": "S..D..G\n.#..#..\n..X....\n.......\n",
-    "Through the damage": grid.EXAMPLE,
+    "Round the damage": grid.EXAMPLE,
     "Cliff": cliff.MAP,
     "Maze": maze.ROWS.replace(BONUS, FLOOR),
 }

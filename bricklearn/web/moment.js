@@ -17,7 +17,7 @@ function port(name, speed = 0) {
   );
 }
 
-const named = (text) => html("span", { class: text.length > 11 ? "name long" : "name", title: text }, text);
+const named = (text) => html("span", { class: text.length > 12 ? "name long" : "name", title: text }, text);
 
 export class Moment {
   constructor(run) {
@@ -38,7 +38,7 @@ export class Moment {
       this.why,
       html("div", { class: "readings" }, this.gauge, this.ports),
     );
-    this.brightest = 0;
+    this.brightest = run.calibration?.reach * 1.1 || 0;
   }
 
   show(tape) {

@@ -8,6 +8,8 @@ const LATEST_PERCEPTS = 4; // shown of a table that has more
 const MOST_ACTIONS = 6;
 const MOST_LINKS = 5;
 const QUIET_STEPS = 3; // between rewards; flashing any oftener would only flicker
+const PROMISE = "A reward above zero will show here, with the credit that it sends back along its episode.";
+const HOPE = "Until the first reward, the bars show what it hopes of each rule. Then credit takes over.";
 
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -57,7 +59,7 @@ export class Rules {
     const links = rewarded ? creditChain(tape.episode(rewarded.step), this.run.actions.length) : [];
     const step = rewarded?.step ?? 0;
     const flows = step > this.rewardStep + QUIET_STEPS && !matchMedia("(prefers-reduced-motion)").matches;
-    if (step !== this.rewardStep) this.#showChain(tape, rewarded, links, flows);
+    if (!step || step !== this.rewardStep) this.#showChain(tape, rewarded, links, flows);
     this.rewardStep = step;
     for (const [percept, card] of cards) this.#fillCard(card, percept, tape, flows ? links : []);
   }
@@ -117,15 +119,8 @@ export class Rules {
 
   #showChain(tape, rewarded, links, flows) {
     this.chain.classList.toggle("flowing", flows);
-    if (!rewarded)
-      return fill(
-        this.chain,
-        html(
-          "p",
-          { class: "hint" },
-          "A reward above zero will show here, with the credit that it sends back along its episode.",
-        ),
-      );
+    const hoping = this.run.learner === "ps" && !(tape.frame?.return > 0) && tape.rules.size > 0;
+    if (!rewarded) return fill(this.chain, html("p", { class: "hint" }, hoping ? HOPE : PROMISE));
     const link = ({ percept, action, times, gain, again }, back) =>
       html(
         "li",

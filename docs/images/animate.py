@@ -40,14 +40,14 @@ def photograph(url: str, steps: list[dict[str, Any]]) -> list[Image.Image]:
     pictures = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM.split())
-        page = browser.new_page(viewport={"width": 1000, "height": 600}, reduced_motion="reduce")
+        page = browser.new_page(viewport={"width": 1000, "height": 610}, reduced_motion="reduce")
         page.goto(url)
         page.wait_for_selector(".stage[data-step]")
         for step in steps:
             page.get_by_label("Step", exact=True).fill(str(step["step"]))
             page.wait_for_selector(f".stage[data-step='{step['step']}']")
             page.evaluate("document.activeElement.blur()")
-            pictures.append(Image.open(io.BytesIO(page.locator("main").screenshot())).convert("RGB"))
+            pictures.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
     return pictures
 
 
