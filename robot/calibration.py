@@ -20,6 +20,8 @@ SWEEP_DEGREES = 10.0
 AIM_DEGREES = 6.0
 FRINGE = 3  # steps of a sweep, to each side of the food's bright core, that are not yet the room
 STEP_CM = 4.0
+RUN_UP_CM, RUN_UPS = 6.0, 3
+HEAD_ON_GAIN = 1.15  # less brightening over a run-up means a glancing touch, or a sensor at its limit
 BEYOND_CM = 12.0  # from the bumper; no food this far off may count as touched
 LEFT_CM = 22.0  # from the bumper; food this far off has been left behind
 BEHIND_CM = 12.0  # how far it dares back past its place, with no sense of what is there
@@ -124,7 +126,7 @@ class Survey:
         ]
         room = room if len(room) > 1 else circle
         self.dark = sum(room) / len(room)
-        self.seen_above = max(3.2 * min(self.noise, deviation(room)), max(room) - self.dark, LEAST_SEEN_ABOVE)
+        self.seen_above = max(2.8 * min(self.noise, deviation(room)), max(room) - self.dark, LEAST_SEEN_ABOVE)
         if not self.sees(brightest - max(self.noise, 1.0)):
             raise self.failure(
                 "The contrast is too poor: the room reads {:.0f}, give or take {:.1f}, and the brightest "
@@ -158,9 +160,14 @@ class Survey:
     def approach(self) -> float:
         """Drive until the bumper meets the food head-on. Return how far that was."""
         gone = self.creep(STEP_CM)
-        self.drive.go(-1.5 * STEP_CM, 0.0)
-        self.aim()
-        return gone + self.creep(STEP_CM / 2) - 1.5 * STEP_CM
+        for _ in range(RUN_UPS):
+            self.drive.go(-RUN_UP_CM, 0.0)
+            self.aim()
+            before = self.level(3) - self.dark
+            gone += self.creep(STEP_CM / 2) - RUN_UP_CM
+            if self.level(3) - self.dark > HEAD_ON_GAIN * before:
+                break
+        return gone
 
     def creep(self, step_cm: float) -> float:
         gone = best = 0.0
