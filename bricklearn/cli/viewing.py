@@ -13,7 +13,7 @@ app = typer.Typer()
 @app.command()
 def report(
     runs: Annotated[
-        list[Path], typer.Argument(metavar="RUN...", help="One run's folder, or several to compare.")
+        list[Path], typer.Argument(metavar="RUN...", help="A run's folder, several, or a folder of runs.")
     ],
     out: Annotated[
         Path | None,
@@ -25,12 +25,14 @@ def report(
 ) -> None:
     """Write one HTML page about a run, or about several side by side."""
     from bricklearn.cli import terminal
+    from bricklearn.playback.places import runs_at
     from bricklearn.report import REPORT, write_report
 
     target = out / REPORT if out and out.suffix.lower() not in (".html", ".htm") else out
-    written = write_report(runs, target)
+    folders = [folder for run in runs for folder in sorted(runs_at(run)) or [run]]
+    written = write_report(folders, target)
     if json:
-        terminal.print_json({"report": str(written), "runs": [str(run) for run in runs]})
+        terminal.print_json({"report": str(written), "runs": [str(folder) for folder in folders]})
     else:
         terminal.say(f"Wrote {written}")
 

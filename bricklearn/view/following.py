@@ -7,6 +7,7 @@ from typing import Any
 
 from bricklearn import plans
 from bricklearn.playback.happenings import Happenings
+from bricklearn.playback.places import runs_at
 from bricklearn.playback.recording import Recording
 from learner.errors import BadInput
 from robot.run import EVENTS, LOG, PLAN, STOP
@@ -22,10 +23,6 @@ _asking = threading.Lock()  # two threads asking at once would each take the oth
 def is_live(folder: Path) -> bool:
     with _asking:
         return plans.is_live(folder)
-
-
-def is_run(folder: Path) -> bool:
-    return (folder / PLAN).is_file() or (folder / LOG).is_file()
 
 
 class Following:
@@ -114,8 +111,7 @@ class Shelf:
 
     def folders(self) -> dict[str, Path]:
         """By name, the newest first."""
-        found = [self.place] if is_run(self.place) else filter(is_run, self.place.glob("*/"))
-        named = {_name(folder): folder for folder in found} | self.added
+        named = {_name(folder): folder for folder in runs_at(self.place, (PLAN, LOG))} | self.added
         return dict(sorted(named.items(), key=lambda entry: _begun(entry[1]), reverse=True))
 
     def add(self, folder: Path) -> str:

@@ -9,10 +9,11 @@ from pathlib import Path
 import uvicorn
 
 from bricklearn import plans
-from bricklearn.view.following import is_run
+from bricklearn.playback.places import runs_at
 from bricklearn.view.paced import PacedRuns
 from bricklearn.view.routes import make_app
 from learner.errors import BadInput, RunFailed
+from robot.run import LOG, PLAN
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
@@ -23,7 +24,7 @@ class ViewServer:
 
     def __init__(self, place: Path | None, port: int | None, config: Path | None = None) -> None:
         """`place` is a run or a folder of runs; by default ./runs. With no `port`, any free one will do."""
-        if place and not (is_run(place) or any(map(is_run, place.glob("*/")))):
+        if place and not runs_at(place, (PLAN, LOG)):
             raise BadInput(
                 f"{place} is not a run's folder, nor a folder of runs: it has no log.jsonl or plan.json."
             )

@@ -105,8 +105,9 @@ def test_a_bad_log_gets_its_line_and_leaves_the_old_report(cli, make_run, log_of
 
 def test_runs_of_one_learner_are_averaged(cli, make_run):
     learners = ["q:alpha=0.5", "q:alpha=0.5", "q:alpha=0.2", "rpm"]
-    folders = [make_run(f"r{seed}", "grid", learner, 100, seed) for seed, learner in enumerate(learners)]
-    assert cli("report", *folders, "--out", "class/all.html").status == 0
+    for seed, learner in enumerate(learners):
+        make_run(f"r{seed}", "grid", learner, 100, seed)
+    assert cli("report", "runs", "--out", "class/all.html").status == 0
     (comparison,) = data_of(Path("class/all.html"))["comparisons"]
     chart = next(chart for chart in comparison["charts"] if chart["up"] == "Reward per action")
     names = [series["name"] for series in chart["series"] if "name" in series]

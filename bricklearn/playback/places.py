@@ -1,0 +1,15 @@
+"""Finding the runs that a path stands for."""
+
+import os
+from pathlib import Path
+
+from robot.run import LOG
+
+
+def runs_at(place: Path, signs: tuple[str, ...] = (LOG,)) -> list[Path]:
+    """The folder itself if it is a run, or else the runs in it. A run holds a file named in `signs`."""
+
+    def is_run(folder: Path) -> bool:
+        return any(os.path.isfile(folder / name) for name in signs)
+
+    return [place] if is_run(place) else list(filter(is_run, place.glob("*/")))
