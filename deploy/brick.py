@@ -53,9 +53,10 @@ def shell_line(folder: str, *words: str) -> str:
 
 
 def under_brickrun(job: str, folder: str, *flags: str) -> str:
-    from_version = posixpath.relpath(f"/{folder}", f"/{HOME}/versions/any")
     redirect = ["-r"] if "--attached" in flags else []
-    return shell_line(CURRENT, "brickrun", *redirect, "--", *PROGRAM, job, from_version, *flags)
+    return (
+        shell_line(CURRENT, "brickrun", *redirect, "--", *PROGRAM, job, *flags) + f" ~/{shlex.quote(folder)}"
+    )
 
 
 @contextlib.contextmanager

@@ -12,7 +12,7 @@ from deploy.background import in_background
 from deploy.store import Record
 from learner.errors import RunFailed
 
-ANSWER_SECONDS = 8.0  # to resolve the name, connect, and be shown a host key
+ANSWER_SECONDS = 7.0  # to resolve the name, connect, and be shown a host key
 DIAL_SECONDS = 4.0  # for each of a name's addresses
 LOGIN_SECONDS = 40.0  # after that: a brick is slow to check a password
 HOST_KEY_KINDS = ("ssh-ed25519", "ecdsa-sha2-nistp256", "rsa-sha2-512", "rsa-sha2-256")

@@ -30,6 +30,8 @@ def main(order: str) -> None:
 
 
 def install(version: str, manifest: "dict[str, str]", switch: bool, task: "Any") -> "dict[str, Any]":
+    if not os.path.isdir("/sys/class/board-info"):  # so that a mistyped address gets no file
+        return {"error": "It does not run ev3dev. Use the address on the brick's screen.", "status": 1}
     os.makedirs(VERSIONS, exist_ok=True)
     fcntl.flock(os.open(VERSIONS, os.O_RDONLY), fcntl.LOCK_EX)  # one laptop at a time
     folder = os.path.join(VERSIONS, version)
@@ -44,13 +46,10 @@ def install(version: str, manifest: "dict[str, str]", switch: bool, task: "Any")
 
 
 def take_up(folder: str, switch: bool, task: "Any") -> "dict[str, Any]":
-    from learner.errors import BricklearnError, RunFailed
-    from robot.brick.board import is_brick
+    from learner.errors import BricklearnError
     from robot.brick.service import status
 
     try:
-        if not is_brick():
-            raise RunFailed("It is not an EV3 with ev3dev. Use the address on the brick's screen.")
         reply = status()
         if switch and not reply["busy"]:
             if task:

@@ -6,6 +6,7 @@ import getpass
 import os
 import signal
 import sys
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -124,28 +125,43 @@ def _log_in(runner: asyncio.Runner, seats: list[Seat], yes: bool) -> None:
     """Questions come between rounds of attempts, so that no brick's time runs out over another's."""
     password = os.environ.get("BRICKLEARN_PASSWORD")
     runner.run(_attempt(seats, password, yes))
-    agreed = [seat for seat in seats if _trusts(seat)]
-    runner.run(_attempt(agreed, password, yes))
+    runner.run(_attempt(_newly_trusted(seats), password, yes))
     for _ in range(PASSWORD_TRIES):
         refused = [seat for seat in seats if isinstance(seat.error, login.LoginRefused)]
         if not refused or not sys.stdin.isatty():
             return
         try:
-            password = getpass.getpass(f"Password for {', '.join(str(seat.address) for seat in refused)}: ")
+            password = getpass.getpass(f"Password for {_listing(refused)}: ")
         except EOFError:
             return
         runner.run(_attempt(refused, password, yes))
 
 
-def _trusts(seat: Seat) -> bool:
-    if not isinstance(unknown := seat.error, login.UnknownHost):
+def _newly_trusted(seats: list[Seat]) -> list[Seat]:
+    """Bricks share their host key, so a whole classroom takes one question."""
+    strangers = defaultdict(list)
+    for seat in seats:
+        if isinstance(seat.error, login.UnknownHost):
+            strangers[seat.error.fingerprint].append(seat)
+    trusted = []
+    for fingerprint, group in strangers.items():
+        terminal.note(f"{_listing(group)} showed a host key for the first time: {fingerprint}")
+        if _agrees("Trust it?"):
+            trusted += group
+            for seat in group:
+                login.pin(seat.address, fingerprint)
+    return trusted
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return terminal.TerminalPerson(yes=False).ask(question)
+    except RunFailed:  # nobody is there
         return False
-    with seat.catching():
-        question = f"{seat.address} is new here. Its host key is {unknown.fingerprint}. Trust it?"
-        if terminal.TerminalPerson(yes=False).ask(question):
-            login.pin(seat.address, unknown.fingerprint)
-            return True
-    return False
+
+
+def _listing(seats: list[Seat]) -> str:
+    return ", ".join(str(seat.address) for seat in seats)
 
 
 async def _attempt(seats: list[Seat], password: str | None, yes: bool) -> None:

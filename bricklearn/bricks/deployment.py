@@ -42,8 +42,8 @@ class Deployment:
 
     async def __call__(self, seat: Seat, brick: Brick) -> None:
         seat.tell("Checking what is on the brick.")
-        task = self.plan and self.plan["task"]
-        installed = await installation.switch_to(brick, our_program(), seat.tell, task)
+        users_task = self.plan["task"] if self.plan and "source" in self.plan["task"] else None
+        installed = await installation.switch_to(brick, our_program(), seat.tell, users_task)
         identity = installed.identity
         seat.result |= {"identity": identity, "uploaded": installed.uploaded}
         if (twin := self.seen.setdefault(identity, seat)) is not seat:

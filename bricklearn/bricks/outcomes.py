@@ -85,8 +85,10 @@ def _advice(seat: Seat) -> str:
     again = shlex.join(
         ("bricklearn", "deploy", str(seat.address), "--resume", "--out", str(seat.folders[-1]))
     )
-    if seat.error or seat.stopped:
+    if seat.error:
         return f"To go on: {again}"
+    if seat.stopped:
+        return f"Stopped. To go on: {again}"
     if seat.result.get("ending", "finished") != "finished":
         return f"The run is not finished. {seat.result['message'] or 'It was stopped.'} To go on: {again}"
     if seat.result.get("running"):

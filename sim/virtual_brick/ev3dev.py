@@ -72,7 +72,7 @@ class Ev3dev:
         while not self.closing.is_set():
             await asyncio.sleep(GLANCE_SECONDS)
             self._apply_faults()
-        self.link.close()
+        await self.link.close()
         return await self.ssh.close()
 
     def _apply_faults(self) -> None:

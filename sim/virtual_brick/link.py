@@ -17,6 +17,7 @@ class Link:
         self.silent = False  # nothing arrives either way, not even the news that the other end has gone
         self.allowance = math.inf  # bytes that may still reach the brick before one cut
         self.ends: set[asyncio.StreamWriter] = set()
+        self.carrying: set[Awaitable[object]] = set()
 
     async def open(self, port: int) -> None:
         self.server = await asyncio.start_server(self._connect, LOOPBACK, port)
@@ -34,23 +35,25 @@ class Link:
             self.cut()  # what was sent meanwhile is gone, so those connections cannot go on
         self.silent = silent
 
-    def close(self) -> None:
+    async def close(self) -> None:
         self.server.close()
         self.cut()
+        await asyncio.gather(*self.carrying)
 
     async def _connect(self, from_laptop: asyncio.StreamReader, to_laptop: asyncio.StreamWriter) -> None:
         near, far = socket.socketpair()
         from_brick, to_brick = await asyncio.open_connection(sock=near)
         self.ends |= {to_laptop, to_brick}
-        try:
-            await asyncio.gather(
-                self.serve(far),
-                self._carry(from_laptop, to_brick, metered=True),
-                self._carry(from_brick, to_laptop, metered=False),
-            )
-        finally:
-            if not self.silent:
-                self.ends -= {to_laptop, to_brick}
+        both_ways = asyncio.gather(
+            self.serve(far),
+            self._carry(from_laptop, to_brick, metered=True),
+            self._carry(from_brick, to_laptop, metered=False),
+        )
+        self.carrying.add(both_ways)
+        await both_ways
+        self.carrying.remove(both_ways)
+        if not self.silent:
+            self.ends -= {to_laptop, to_brick}
 
     async def _carry(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter, metered: bool) -> None:
         with contextlib.suppress(OSError):

@@ -120,3 +120,11 @@ def test_a_full_card_is_named_and_nothing_moves(bricks, spin):
     assert failed.status == 1
     assert "card" in failed.err
     assert brick.hardware.moves() == []
+
+
+def test_a_computer_that_is_no_brick_gets_no_file(bricks, spin):
+    stranger = bricks(blank=True)
+    del stranger.environment["PYTHONPATH"]  # which is what gives its Python an EV3's devices
+    failed = spin(stranger, 3)
+    assert (failed.status, "does not run ev3dev" in failed.err) == (1, True)
+    assert not list(stranger.home.iterdir())
