@@ -12,6 +12,13 @@ import vermin
 BRICK = (3, 5)
 UPLOADED = {"learner", "robot"}
 NOT_ON_EV3DEV = {"tkinter", "turtle", "idlelib", "msvcrt", "winreg", "winsound", "venv", "ensurepip"}
+BARE_TUPLE_PLACES: dict[type, str] = {
+    ast.For: "iter",
+    ast.Subscript: "slice",
+    ast.Return: "value",
+    ast.Yield: "value",
+    ast.AugAssign: "value",
+}
 
 Lack = tuple[int, str]  # a line, and what it uses
 
@@ -62,11 +69,11 @@ def _newer_spellings(source: str, tree: ast.Module) -> Iterator[Lack]:
     yield from _commas_after_stars(tokens)
     lines = source.encode().split(b"\n")
     for node in ast.walk(tree):
-        bare = getattr(node, {ast.For: "iter", ast.Subscript: "slice"}.get(type(node), "value"), None)
-        if isinstance(node, ast.For | ast.Subscript | ast.Return | ast.Yield | ast.AugAssign):
-            starred = isinstance(bare, ast.Tuple) and any(isinstance(e, ast.Starred) for e in bare.elts)
-            if starred and not lines[bare.lineno - 1].startswith(b"(", bare.col_offset):
-                yield _newer(node.lineno, "a * outside round brackets", "3.8")
+        items = getattr(node, BARE_TUPLE_PLACES.get(type(node), ""), None)
+        if isinstance(items, ast.Tuple) and any(isinstance(item, ast.Starred) for item in items.elts):
+            bracketed = lines[items.lineno - 1].startswith(b"(", items.col_offset)
+            if not bracketed:
+                yield _newer(items.lineno, "a * outside round brackets", "3.8")
         hint = getattr(node, "annotation", None) or getattr(node, "returns", None)
         if isinstance(hint, ast.BinOp):
             yield _newer(hint.lineno, "a | between types", "3.10")
