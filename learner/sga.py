@@ -7,7 +7,11 @@ At every step, with e the gradient of the chosen action's log-probability:
 
 The original's factor 1 - gamma is folded into alpha. With `critic` above 0, r becomes
 r + gamma * V(s') - V(s). Along a trace, that adds up to the return less V(s): a baseline for each percept.
+With `settle` above 0, e shrinks by sqrt(1 + visits to s / settle), so that rare percepts can learn fast
+while common ones keep steady.
 """
+
+import math
 
 from learner.contracts import Learner, is_terminal, reals
 from learner.options import Option
@@ -24,6 +28,7 @@ OPTIONS = {
     "gamma": Option(0.9, "discount of the trace", 0.0, 1.0),
     "baseline": Option(0.0, "taken off every step's reward"),
     "critic": Option(0.0, "learning rate of a baseline for each percept; 0 for none", 0.0, 1.0),
+    "settle": Option(0, "visits after which a percept starts to learn more slowly; 0 for never", 0, 10**12),
 }
 
 NO_PERCEPT = -1
@@ -39,7 +44,7 @@ def decay(gap: float) -> float:
 
 
 class GradientAscent(Learner):
-    tables = ("preferences", "values")
+    tables = ("preferences", "values", "visits")
 
     def __init__(
         self,
@@ -50,6 +55,7 @@ class GradientAscent(Learner):
         gamma: float,
         baseline: float,
         critic: float,
+        settle: int,
     ) -> None:
         super().__init__(percepts, actions)
         self.rng = rng
@@ -57,6 +63,8 @@ class GradientAscent(Learner):
         self.baseline, self.critic = float(baseline), float(critic)
         self.preferences = reals(percepts * actions)
         self.values = reals(percepts)
+        self.settle = settle
+        self.visits = reals(percepts if settle else 0)
         self.traces = Traces(self.preferences, actions, gamma)
         self.odds = reals(actions)  # of each action at `weighed`, the likeliest having 1
         self.odds_sum = 1.0
@@ -91,13 +99,18 @@ class GradientAscent(Learner):
             self.weigh(percept)
         self.weighed = NO_PERCEPT
         row, share = percept * self.actions, 1.0 / self.odds_sum
+        pace = self.pace(percept) if self.settle else 1.0
         self.traces.open(row)
         for rival in range(self.actions):
-            self.traces.mark(row + rival, 1.0, (rival == action) - self.odds[rival] * share)
+            self.traces.mark(row + rival, 1.0, pace * ((rival == action) - self.odds[rival] * share))
         future = 0.0 if is_terminal(outcome) else self.values[after]
         surprise = reward - self.baseline + self.gamma * future - self.values[percept]
         self.values[percept] += self.critic * surprise
         self.traces.reinforce(self.alpha * surprise)
+
+    def pace(self, percept: int) -> float:
+        self.visits[percept] += 1.0
+        return math.sqrt(self.settle / (self.settle + self.visits[percept]))
 
     def strength(self, percept: int, action: int) -> float:
         self.traces.refresh(percept * self.actions)
@@ -108,6 +121,9 @@ class GradientAscent(Learner):
 
     def explain(self, percept: int, action: int) -> str:
         return "drawn with a chance of {:.0%}".format(self.odds[action] / self.odds_sum)
+
+    def bounds(self, table: str) -> "tuple[float, float]":
+        return (0, float("inf")) if table == "visits" else super().bounds(table)
 
     def memory(self) -> "dict[str, array[Any]]":
         self.traces.refresh_all()

@@ -21,6 +21,12 @@ def test_a_reward_below_the_baseline_discourages(feed):
     assert list(learner.memory()["preferences"]) == pytest.approx([-1, 1])
 
 
+def test_a_settling_percept_learns_more_slowly_with_each_visit(feed):
+    unpaid, paid = (0, 0, 0, 0, GOAL), (0, 0, 1, 0, GOAL)
+    learner = feed(make_learner("sga:alpha=1,gamma=0,settle=1", 1, 2), unpaid, unpaid, paid)
+    assert list(learner.memory()["preferences"]) == pytest.approx([0.25, -0.25])
+
+
 def test_the_critic_learns_to_expect_a_steady_reward(feed):
     learner = feed(make_learner("sga:critic=1", 1, 2), (0, 0, 5, 0, GOAL))
     before = list(learner.memory()["preferences"])
