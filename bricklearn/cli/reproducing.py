@@ -34,8 +34,9 @@ def reproduce(
     names, lab = choose(experiment), Lab(seed or 0, jobs)
     folder = report.claim_folder(out)
     chapters = []
-    for done, name in enumerate(names):
-        terminal.note(f"Running {name} ({done + 1} of {len(names)}). The first time, it compiles too.")
+    terminal.note("This takes up to a few minutes, and longest the first time, when it compiles.")
+    for number, name in enumerate(names, 1):
+        terminal.note(f"Running {name} ({number} of {len(names)})")
         chapters.append(conduct(name, lab))
         if not json:
             _show(chapters[-1])
@@ -43,7 +44,8 @@ def reproduce(
     if json:
         terminal.print_json(report.summary(chapters, lab.seed) | {"report": str(page)})
     else:
-        terminal.say(f"All figures are simulated; ± is the standard deviation over seeds.\nReport: {page}")
+        terminal.say("All simulated. ± is the standard deviation over seeds, or a share's standard error.")
+        terminal.say(f"Report: {page}")
 
 
 def _show(chapter: "Chapter") -> None:

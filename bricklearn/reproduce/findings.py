@@ -74,8 +74,11 @@ class Figure:
 
     @property
     def spread(self) -> float | None:
-        """The standard deviation over seeds."""
-        return statistics.stdev(map(float, self.values)) if self.seeds else None
+        """The standard deviation over seeds. For a share, where that says nothing, the standard error."""
+        if not self.seeds:
+            return None
+        deviation = statistics.stdev(map(float, self.values))
+        return deviation / math.sqrt(self.seeds) if isinstance(self.values[0], bool) else deviation
 
     @property
     def passes(self) -> bool | None:

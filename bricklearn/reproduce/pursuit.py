@@ -17,7 +17,7 @@ TUNED_Q = {
     15: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
 }
 RESTLESS_Q = "q:select=softmax,alpha=0.05,temperature=0.2"
-SGA, GENTLE_SGA = (f"sga:alpha={alpha},gamma=0.93,critic=0.05" for alpha in (0.15, 0.08))
+SGA = "sga:alpha=0.4,gamma=0.93,critic=0.05,settle=5000"
 
 TITLE = "Pursuit (Table 1)"
 READING = (
@@ -33,9 +33,8 @@ READING = (
     "Q-learning and SGA were tuned on seeds from 1000. "
     + " ".join(f"At size {size}, Q-learning is `{learner}`." for size, learner in TUNED_Q.items())
     + f" The restless one is `{RESTLESS_Q}`, and SGA is `{SGA}`.",
-    "Our best is that SGA with multi-start, within the same 100,000 episodes in all. Five teams train for "
-    "9,000 each, the quickest two for 9,000 more each, and the quicker of those for the rest, with alpha "
-    "lowered to 0.08 for the last 18,500.",
+    "Our best is that SGA with multi-start, within the same 100,000 episodes in all. Nine teams train for "
+    "5,000 each, the quickest three for 7,000 more each, and the quickest of those for the rest.",
 )
 
 PAPER_PS = {7: (4.75, 1.07), 9: (9.68, 2.45), 15: (39.72, 12.12)}  # mean and variance
@@ -46,8 +45,8 @@ SIZES = tuple(PAPER_PS)
 
 SEEDS, MANY_SEEDS = 10, 20
 EPISODES, EXAM_EPISODES = 100_000, 5000
-HEATS = ((5, 9000), (2, 9000), (1, 18_500))  # teams, and episodes for each
-JUDGED = 3000  # the last episodes of a heat, which decide it
+HEATS = ((9, 5000), (3, 7000), (1, 34_000))  # teams, and episodes for each: EPISODES in all
+JUDGED = 2000  # the last episodes of a heat, which decide it
 
 
 def run(lab: Lab) -> Findings:
@@ -105,11 +104,7 @@ def _multi_start(task: str, learner: str, seed: int) -> Pupil:
     teams = [Pupil(task, learner, rng.bits()) for _ in range(HEATS[0][0])]
     for count, episodes in HEATS:
         teams = sorted(teams[:count], key=partial(late_steps, episodes))
-    heir = Pupil(task, GENTLE_SGA, rng.bits())
-    for name, table in teams[0].learner.memory().items():
-        heir.learner.memory()[name][:] = table
-    heir.train(EPISODES - sum(count * episodes for count, episodes in HEATS))
-    return heir
+    return teams[0]
 
 
 def _score(pupil: Pupil, frozen: bool) -> tuple[float, float]:

@@ -29,7 +29,7 @@ READING = (
     "Our simulator's `ideal` preset stands for the paper's simulation, and its `realistic` preset, with "
     "slip, noise and limited sight, for the real robot. The robot learns its commands and calibrates first.",
     "A mix chooses between Turn and Move at random with nothing in sight, moves at food seen, and uses the "
-    "hand on food touched. Each is scored by the food that it collects in 1,000 actions.",
+    "hand on food touched. Each is scored by the food that it collects per 1,000 actions, over 5,000.",
     "Profit Sharing has roulette, a ratio of 1/3 and an initial weight of 0.1, and learns for 20,000 "
     "actions. Turn's share is its weight over that of Turn and Move together.",
     "For what is learned, we take Turn alone to mean a share of at least 0.9, and about equal 0.35 to 0.65.",
@@ -43,6 +43,7 @@ ARENAS = {
 SEEDS = 100
 SHARES = [tenths / 10 for tenths in range(1, 11)]
 MARKS = LESSON, TRAINING = 1000, 20_000
+LESSONS = 5  # long enough to show a mix that sometimes gets lost for good
 INITIAL = 0.1
 DECISIVE = 1e12  # a weight beside which the initial one counts for nothing
 
@@ -83,11 +84,11 @@ def _simulation(arena: str, seed: int) -> Simulation:
     return Simulation(make_plan(Request("forage", seed=seed, config=config)))
 
 
-def _foods(simulation: Simulation, share: float, seed: int) -> int:
+def _foods(simulation: Simulation, share: float, seed: int) -> float:
     pupil = Pupil(simulation.world, CLASSIC, seed)
     nothing, seen, touched = (1 - share, share, 0), (1, 0, 0), (0, 0, 1)
     pupil.set_weights([DECISIVE * weight for weight in nothing + seen + touched])
-    return pupil.examine(steps=LESSON, world=pupil.world).successes
+    return pupil.examine(steps=LESSONS * LESSON, world=pupil.world).successes / LESSONS
 
 
 def _weights(simulation: Simulation, seed: int) -> list[np.ndarray]:
@@ -115,7 +116,7 @@ def _table(learned: dict[str, np.ndarray]) -> Table:
     return Table(caption, ["Arena", "Percept", *Forage.action_names], rows)
 
 
-def _draw(harvests: dict[str, dict[float, list[int]]], learned: dict[str, np.ndarray], figure: Any) -> None:
+def _draw(harvests: dict[str, dict[float, list[float]]], learned: dict[str, np.ndarray], figure: Any) -> None:
     figure.set_figheight(5)
     panels = figure.subplots(2, len(ARENAS), sharex=True, sharey="row", height_ratios=(3, 2))
     for (above, below), arena in zip(panels.T, ARENAS, strict=True):
@@ -126,6 +127,6 @@ def _draw(harvests: dict[str, dict[float, list[int]]], learned: dict[str, np.nda
         labels = [f"After {mark:,} actions" for mark in MARKS]
         below.hist(_turn_shares(learned[arena]), 20, (0, 1), color=("C1", "C2"), label=labels)
         below.set_xlabel("Turn's share with nothing in sight")
-    panels[0, 0].set(ylabel=f"Foods in {LESSON:,} actions", ylim=(0, None))
+    panels[0, 0].set(ylabel=f"Foods per {LESSON:,} actions", ylim=(0, None))
     panels[1, 0].set_ylabel("Seeds")
     panels[1, 0].legend(loc="upper left")

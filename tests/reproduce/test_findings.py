@@ -31,7 +31,7 @@ def test_ours_is_the_average_over_seeds_with_its_spread():
     figure = Figure("x", "", [1, 2, 6], paper=4.75)
     assert (figure.paper_text, figure.ours_text, figure.verdict) == ("4.75", "3 ± 2.6", "for comparison")
     assert Figure("x", "", [1, 2, 6], average=median).ours == 2
-    assert Figure("x", "", [True, False, False, False]).ours == 0.25
+    assert Figure("x", "", [True, False, False, False]).ours_text == "0.25 ± 0.25"
     assert Figure("x", "", [110]).spread is None
 
 
