@@ -84,7 +84,8 @@ class Recording:
             "steps": self.steps,
             "percepts": self.log.percepts,
             "actions": [self.action_name(action) for action in range(self.log.actions)],
-            "scene": header["scene"] if isinstance(header.get("scene"), dict) else {},
+            "scene": _table(header, "scene"),
+            "build": _table(_table(header, "settings"), "robot"),
             "commands": header.get("commands"),
             "calibration": header.get("calibration"),
             "events": self.happenings.kept,
@@ -184,6 +185,10 @@ class Recording:
             strengths = [rounded(self.learner.strength(*rule)) for rule in self.tracked]
             self.samples.append(row_of(chunk, index) | {"strengths": strengths})
         self.relearning.feed(chunk, fed)
+
+
+def _table(parent: dict[str, Any], name: str) -> dict[str, Any]:
+    return parent[name] if isinstance(parent.get(name), dict) else {}
 
 
 def _commonest(column: np.ndarray, kinds: int, most: int) -> list[int]:

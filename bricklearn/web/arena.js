@@ -134,7 +134,7 @@ export class Arena {
   }
 
   showPath(frames, seconds = 0, fresh = false) {
-    const poses = (this.estimated ? reckon(frames, this.run.commands) : frames).filter((pose) =>
+    const poses = (this.estimated ? reckon(frames, this.run) : frames).filter((pose) =>
       Number.isFinite(pose.x + pose.y),
     );
     const now = poses.at(-1);

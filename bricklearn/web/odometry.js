@@ -1,10 +1,8 @@
 // Where a real robot has probably been, reckoned from its wheels' encoders.
 
-const WHEEL_CM_PER_DEGREE = (5.6 * Math.PI) / 360;
-const WHEELBASE_CM = 11.4;
-
 /** Frames of one episode, each with x, y and heading added. It starts at the origin, facing up. */
-export function reckon(frames, commands) {
+export function reckon(frames, { commands, build }) {
+  const cmPerDegree = (build.wheel_mm * Math.PI) / 3600;
   const wheels = Object.entries(commands?.move ?? {});
   if (wheels.length !== 2) return [];
   // Turn drives the left wheel forwards. If it is really the right one, the path is mirrored.
@@ -14,10 +12,9 @@ export function reckon(frames, commands) {
   return frames.map((frame, index) => {
     const before = frames[index - 1] ?? frame;
     const [left, right] = wheels.map(
-      ([port, sign]) =>
-        sign * (frame[`encoder_${port}`] - before[`encoder_${port}`] || 0) * WHEEL_CM_PER_DEGREE,
+      ([port, sign]) => sign * (frame[`encoder_${port}`] - before[`encoder_${port}`] || 0) * cmPerDegree,
     );
-    const turn = (right - left) / WHEELBASE_CM;
+    const turn = (right - left) / (build.track_mm / 10);
     x += ((left + right) / 2) * Math.cos(heading + turn / 2);
     y += ((left + right) / 2) * Math.sin(heading + turn / 2);
     heading += turn;
