@@ -1,7 +1,7 @@
 """Calibrations, kept on the laptop under each brick's serial number: one brick's is never used on another."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -17,8 +17,8 @@ class Calibration(BaseModel):
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
-    food: str
-    commands: dict[str, dict[str, int]] = Field(min_length=3)
+    food: Literal["lamp", "beacon"]
+    commands: dict[Literal["move", "turn", "hand"], dict[str, int]] = Field(min_length=3)
     dark: float = Field(ge=0, le=100)
     seen_above: float = Field(gt=0, le=100)
     near_above: float = Field(gt=0, le=100)

@@ -18,17 +18,14 @@ from subprocess import PIPE
 from typing import Any
 
 import asyncssh
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 USER = "robot"
+PKCS8_ED25519 = bytes.fromhex("302e020100300506032b657004220420")  # what precedes a key's 32 bytes
 
 
 def image_key() -> asyncssh.SSHKey:
     """One host key for all virtual bricks, as all real ones have the key that is baked into ev3dev."""
-    key = Ed25519PrivateKey.from_private_bytes(hashlib.sha256(b"bricklearn virtual brick").digest())
-    forms = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    return asyncssh.import_private_key(key.private_bytes(*forms))
+    return asyncssh.import_private_key(PKCS8_ED25519 + hashlib.sha256(b"bricklearn virtual brick").digest())
 
 
 class SshServer:
