@@ -63,7 +63,7 @@ class Sensor:
         return 0 if is_set else mode.wait_ms
 
     def values(self) -> "list[float] | None":
-        """Nothing if it has left its mode. It never returns there by itself, so one look afterwards will do."""
+        """None if it has left its mode. It never returns by itself, so one look afterwards will do."""
         try:
             values = [int(read(file)) / self.scale for file in self.files]
         except OSError:  # unplugged, or in a mode with fewer values
