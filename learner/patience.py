@@ -7,8 +7,7 @@ counts are the short history that a policy without memory lacks.
 import math
 
 from learner.contracts import NO_ACTION, integers, reals
-
-NO_RULE = -1
+from learner.trail import NO_RULE
 
 # A rule's own patience: its longest run that ended in a change, with room to spare while those are few.
 MARGIN, SPARE_TRIES = 1.4, 10.0

@@ -6,14 +6,15 @@ from learner.contracts import NO_ACTION, Learner, is_terminal, reals
 from learner.outlook import Outlook
 from learner.patience import Patience
 from learner.rng import Random
-from learner.route import Route
+from learner.trail import NO_RULE, Trail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from array import array
     from typing import Any
 
-FAIR_START = 0.15  # rewards' worth of credit, and of effort, with which every rule starts
+START_CREDIT, START_EFFORT = 0.5, 0.3  # every rule starts with this many rewards' worth of each
+SEARCH_WEIGHT = 0.3  # of effort before a percept's first credit, when it is less the rule's fault
 SECOND_CHANCE = 0.002  # for each reward, so that a rule that was unlucky is tried again in the end
 CAUTION = 0.15  # how much an untried rule is preferred for being unlikely to lose the present percept
 DOUBT = 0.1  # hope lost by a try that changes nothing, in a world where one try is always enough
@@ -22,8 +23,8 @@ DOUBT = 0.1  # hope lost by a try that changes nothing, in a world where one try
 class PatientSharing(Learner):
     """Keeps at an action until the percept changes or patience runs out, then takes the most promising one.
 
-    A reward is shared geometrically, as in classic Profit Sharing, among the rules that changed the percept,
-    less those on detours. A rule's promise is its outlook times its profit: credit for effort.
+    A reward is shared geometrically, as in classic Profit Sharing, among the rules that last left each
+    percept. A rule's promise is its outlook times its profit: credit for effort.
     """
 
     tables = ("credit", "effort", "rewards")
@@ -38,23 +39,23 @@ class PatientSharing(Learner):
         self.rewards = reals(percepts + 1)  # how many were shared through each percept; last, how many in all
         self.outlook = Outlook(percepts, actions)
         self.patience = Patience(percepts, actions)
-        self.route = Route(percepts)
+        self.trail = Trail(percepts)
         self.clock = 0.0  # effort since the episode began
         self.chosen = 0  # the rule that `act` chose last
 
     def begin(self) -> None:
-        self.route.clear()
+        self.trail.clear()
         self.patience.begin()
         self.clock = 0.0
 
     def act(self, percept: int) -> int:
         row, action = percept * self.actions, self.patience.action
         if action == NO_ACTION or self.patience.run >= self.patience.limit(row + action):
-            action = self.most_promising(percept, action)
+            action = self.most_promising(percept)
         self.chosen = row + action
         return action
 
-    def most_promising(self, percept: int, tiring: int) -> int:
+    def most_promising(self, percept: int) -> int:
         """Any action but the one for which patience has run out, if there is one. Ties fall at random."""
         row, rewards = percept * self.actions, self.rewards[percept]
         all_credit, all_effort = 0.0, 1.0
@@ -63,12 +64,13 @@ class PatientSharing(Learner):
                 all_credit += self.credit[row + action]
                 all_effort += self.effort[row + action]
         rate = rewards / all_effort
+        in_rut = self.is_in_rut(row)
         best, top, ties = 0, -1.0, 0
         for action in range(self.actions):
-            promise = self.prospect(row + action, action, tiring)
+            promise = self.prospect(row + action, action, in_rut)
             if all_credit > 0.0:
                 promise *= self.profit(row + action, rewards, all_credit, rate)
-            if action == tiring:
+            if action == self.patience.action:
                 continue
             if promise > top:
                 best, top, ties = action, promise, 1
@@ -77,13 +79,18 @@ class PatientSharing(Learner):
                 best = action if self.rng.below(ties) == 0 else best
         return best
 
-    def prospect(self, rule: int, action: int, tiring: int) -> float:
+    def is_in_rut(self, row: int) -> bool:
+        """Whether patience ran out for a rule that has changed the percept on other occasions."""
+        tiring = self.patience.action
+        return tiring != NO_ACTION and self.outlook.changes[row + tiring] > 0.0
+
+    def prospect(self, rule: int, action: int, in_rut: bool) -> float:
         outlook = self.outlook.outlook[rule]
         if self.outlook.is_untried(rule):
             return outlook * (1.0 + CAUTION * (1.0 - self.patience.liveliness(action)))
-        if tiring == NO_ACTION:
+        if not in_rut:
             return outlook
-        # To get out of a rut, what counts most is to stir things up: liveliness to the eighth power.
+        # What has worked before has failed, so what counts is to stir things up: liveliness ** 8.
         stir = self.patience.liveliness(action)
         stir *= stir
         stir *= stir
@@ -91,10 +98,10 @@ class PatientSharing(Learner):
 
     def profit(self, rule: int, rewards: float, all_credit: float, rate: float) -> float:
         """Near 1 for a rule whose share of the percept's credit matches its share of the effort."""
-        earned = self.credit[rule] / all_credit * rewards + FAIR_START
-        per_effort = 1.0 / (self.effort[rule] * rate + FAIR_START)
-        # The fourth root leaves the outlook room to point out a short cut.
-        return math.sqrt(math.sqrt(earned * per_effort)) * (1.0 + SECOND_CHANCE * rewards * per_effort)
+        earned = self.credit[rule] / all_credit * rewards + START_CREDIT
+        per_effort = 1.0 / (self.effort[rule] * rate + START_EFFORT)
+        # The root leaves the outlook room to point out a short cut.
+        return math.sqrt(earned * per_effort) * (1.0 + SECOND_CHANCE * rewards * per_effort)
 
     def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         rule, ended = percept * self.actions + action, reward > 0.0 or is_terminal(outcome)
@@ -107,36 +114,29 @@ class PatientSharing(Learner):
             self.outlook.unchanged(rule, effort, DOUBT / max(usual * usual, 1.0))
         else:
             self.outlook.changed(rule, effort, self.outlook.worth(reward, after, outcome))
-            self.route.leave(percept, rule, self.clock)
+            self.trail.leave(percept, rule, self.clock)
             if reward > 0.0:
                 self.share(reward)
-            elif not ended:
-                self.charge_detour(after)
+            elif not ended and self.trail.rule[after] != NO_RULE:  # that rule began a detour
+                self.charge(after, self.trail.rule[after], self.clock - self.trail.time[after])
         self.patience.see(percept, rule, after, ended)
 
     def charge(self, percept: int, rule: int, effort: float) -> None:
-        """What was spent before a percept's first credit was search, and is held against no rule."""
-        if self.rewards[percept] > 0.0:
-            self.effort[rule] += effort
-
-    def charge_detour(self, percept: int) -> None:
-        route = self.route
-        place = route.place_of(percept)
-        if place < route.length:
-            self.charge(percept, route.rules[place], self.clock - route.times[place])
-            route.length = place
+        self.effort[rule] += effort if self.rewards[percept] > 0.0 else effort * SEARCH_WEIGHT
 
     def share(self, reward: float) -> None:
-        """Give the rule i places before the end of the route f(i) = reward * ratio**i, and start afresh."""
-        route = self.route
+        """Give the rule i places before the end of the trail f(i) = reward * ratio**i, and start afresh."""
+        trail = self.trail
         if self.shares:
             self.rewards[self.percepts] += 1.0
-            for place in range(route.length - 1, -1, -1):
-                self.credit[route.rules[place]] += reward
-                self.effort[route.rules[place]] += self.clock - route.times[place]
-                self.rewards[route.percepts[place]] += 1.0
+            percept = trail.earlier[trail.end]
+            while percept != trail.end:
+                self.credit[trail.rule[percept]] += reward
+                self.effort[trail.rule[percept]] += self.clock - trail.time[percept]
+                self.rewards[percept] += 1.0
                 reward *= self.ratio
-        route.clear()
+                percept = trail.earlier[percept]
+        trail.clear()
 
     def strength(self, percept: int, action: int) -> float:
         """Credit; or the outlook, while no reward has been shared at all."""
@@ -167,7 +167,7 @@ class PatientSharing(Learner):
             return "it has never been tried here"
         if credits[action] == max(credits) > 0.0:
             return "it has earned {:.0%} of the credit here".format(credits[action] / sum(credits))
-        if self.patience.action != NO_ACTION:
+        if self.is_in_rut(row):
             return "it changes things in {:.0%} of its tries".format(self.patience.liveliness(action))
         if max(credits) > 0.0:
             return "another action has more credit here, but this one may be quicker and is due a try"
