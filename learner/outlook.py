@@ -4,8 +4,8 @@ import math
 
 from learner.contracts import GOAL, is_terminal, reals
 
-HOPE, HOPE_WEIGHT = 0.3, 0.5  # the outlook of a rule never tried, and how many changes that guess counts as
-DISCOUNT_RATE = 0.05  # worth lost for each step of effort
+HOPE, HOPE_WEIGHT = 0.45, 0.5  # the outlook of a rule never tried, and how many changes that guess counts as
+DISCOUNT_RATE = 0.07  # worth lost for each step of effort
 MOST_EFFORT = 100.0
 MOST_FORGOTTEN, FORGETTING = 0.4, 5.0  # each change drops FORGETTING / sqrt(changes) of what came before
 FAINTEST = 1e-250  # below this an outlook is 0, since processors are slow with the smallest numbers

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 START_CREDIT, START_EFFORT = 0.5, 0.3  # every rule starts with this many rewards' worth of each
 SEARCH_WEIGHT = 0.3  # of effort before a percept's first credit, when it is less the rule's fault
-SECOND_CHANCE = 0.002  # for each reward, so that a rule that was unlucky is tried again in the end
+SECOND_CHANCE = 0.003  # for each reward, so that a rule that was unlucky is tried again in the end
 CAUTION = 0.15  # how much an untried rule is preferred for being unlikely to lose the present percept
 DOUBT = 0.1  # hope lost by a try that changes nothing, in a world where one try is always enough
 
