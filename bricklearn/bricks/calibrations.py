@@ -22,8 +22,8 @@ class Calibration(BaseModel):
     dark: float = Field(ge=0, le=100)
     seen_above: float = Field(gt=0, le=100)
     near_above: float = Field(gt=0, le=100)
-    left_below: float = Field(gt=0, le=100)
-    sight_cm: float = Field(gt=0, le=10_000)
+    left_below: float = Field(gt=0)
+    sight_cm: float = Field(gt=0)
     turn_degrees: float = Field(gt=0, le=45)
 
 
