@@ -10,8 +10,8 @@ from learner.contracts import NO_ACTION, integers, reals
 from learner.trail import NO_RULE
 
 # A rule's own patience: its longest run that ended in a change, with room to spare while those are few.
-MARGIN, SPARE_TRIES = 1.4, 10.0
-FADING = 0.993  # of that longest run, at each change, so that a fluke is forgotten
+MARGIN, SPARE_TRIES = 1.4, 12.0
+FADING = 0.996  # of that longest run, at each change, so that a fluke is forgotten
 SECOND_TIME = 0.48  # share of it for an action that has had a run in this stay already
 
 # The least patience: a share of the usual run in this world, which grows as a stay drags on.
