@@ -23,7 +23,6 @@ MOST_BOOKMARKS = 256
 BOOKMARKED_RULES = 10**6  # in all bookmarks together
 TRACKED_PERCEPTS, TRACKED_ACTIONS = 6, 7
 LIGHT_LEVELS = 101
-CURVE = ("step", "seconds", "successes", "return")
 CHARTED = ("t", "light", "dark", "battery")
 UNDRAWN = ("offset", "t")
 
@@ -42,6 +41,7 @@ class Recording:
         self.folder = folder
         self.log = open_log(str(folder))
         self.header = self.log.header
+        self.scene = _table(self.header, "scene")
         self.happenings = Happenings(folder / EVENTS)
         self.relearning = Relearning(self.header)
         self.learner = self.relearning.learner
@@ -75,7 +75,6 @@ class Recording:
 
     def overview(self) -> dict[str, Any]:
         header = self.header
-        rows = [BEFORE_FIRST_STEP, *self.samples, self.latest]
         return {
             "task": header["task"]["name"],
             "learner": header["learner"]["name"],
@@ -84,13 +83,16 @@ class Recording:
             "steps": self.steps,
             "percepts": self.log.percepts,
             "actions": [self.action_name(action) for action in range(self.log.actions)],
-            "scene": _table(header, "scene"),
+            "scene": self.scene,
             "build": _table(_table(header, "settings"), "robot"),
             "commands": header.get("commands"),
             "calibration": header.get("calibration"),
             "events": self.happenings.kept,
-            "curve": {name: [row[name] for row in rows] for name in CURVE},
         }
+
+    def curve(self, total: str) -> list[float]:
+        """A running total at the start, at each sample, and now."""
+        return [row[total] for row in (BEFORE_FIRST_STEP, *self.samples, self.latest)]
 
     def action_name(self, action: int) -> str:
         return name_of(self.header["world"]["action_names"], action)

@@ -32,14 +32,13 @@ def learning(recording: Recording, most: int) -> list[Chart]:
     if latest["return"] != latest["successes"]:
         measures.append(("return", "Reward so far", "Reward per action", 1))
     rows, charts = [BEFORE_FIRST_STEP, *thinned(recording, most), latest], []
-    every_row = [BEFORE_FIRST_STEP, *recording.samples, latest]
     for column, total, rate, per in measures:
         timed = latest["seconds"] > 0
         across = numbers([row["seconds"] / 60 for row in rows]) if timed else _column(rows, "step")
         series = {"x": across, "y": _column(rows, column)}
         charts.append({"up": total, "across": "robot minutes" if timed else ACTIONS, "series": [series]})
         if recording.steps >= FEWEST_STEPS:
-            series = moving_rate(_column(every_row, "step"), _column(every_row, column), per)
+            series = moving_rate(recording.curve("step"), recording.curve(column), per)
             charts.append({"up": rate, "across": ACTIONS, "series": [series]})
     return charts
 

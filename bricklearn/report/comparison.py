@@ -2,19 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from bricklearn.report.charts import Chart
 from bricklearn.report.curves import Series, mean_of
 from bricklearn.report.study import Study
+from bricklearn.report.words import figure, success_noun
 
 
 def compare(studies: Sequence[Study]) -> list[dict[str, Any]]:
-    """For each task, its learning curves."""
+    """For each task, its scores in words, and its learning curves."""
     tasks: dict[str, list[Study]] = defaultdict(list)
     for study in studies:
         tasks[study.settings["task"]].append(study)
-    return [{"task": task, "charts": _overlay(runs)} for task, runs in tasks.items()]
+    return [
+        {"task": task, "sentences": _scores(runs), "charts": _overlay(runs)} for task, runs in tasks.items()
+    ]
+
+
+def _scores(studies: list[Study]) -> list[str]:
+    """Per action, since the runs may differ in length."""
+    counts = any(study.totals["successes"] for study in studies)
+    total, noun = ("successes", success_noun(studies[0].task)[1]) if counts else ("return", "reward")
+    groups: dict[str, list[float]] = defaultdict(list)
+    for study, label in zip(studies, _labels(studies), strict=True):
+        if study.totals["step"]:
+            groups[label].append(1000 * study.totals[total] / study.totals["step"])
+    return [
+        f"With {label}, 1,000 actions brought {figure(fmean(scores))} {noun}"
+        + (
+            f" on average, from {figure(min(scores))} to {figure(max(scores))} over {len(scores)} runs."
+            if scores[1:]
+            else ", in one run."
+        )
+        for label, scores in groups.items()
+    ]
 
 
 def _overlay(studies: list[Study]) -> list[Chart]:

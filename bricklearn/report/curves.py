@@ -19,9 +19,9 @@ def numbers(values: Sequence[float] | np.ndarray) -> list[float]:
     return [rounded(value) for value in values]
 
 
-def moving_rate(steps: Sequence[int], totals: Sequence[float], per: float) -> Series:
+def moving_rate(steps: Sequence[float], totals: Sequence[float], per: float) -> Series:
     """The gain per `per` actions, averaged over a moving window. Batch means give the interval."""
-    edges = np.linspace(0, steps[-1], min(BATCHES, steps[-1]) + 1)
+    edges = np.linspace(0, steps[-1], min(BATCHES, int(steps[-1])) + 1)
     rates = np.diff(np.interp(edges, steps, totals)) / np.diff(edges) * per
     windows = sliding_window_view(rates, WINDOW)
     means = windows.mean(axis=1)

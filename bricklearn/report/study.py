@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.recording import Recording
+from bricklearn.playback.totals import Row
 from bricklearn.report import charts, words
 from learner.contracts import NO_ACTION
 from robot.commands import spell
@@ -32,6 +33,7 @@ class Study:
     backend: str
     seed: int
     settings: dict[str, str]
+    totals: Row
     figures: dict[str, str]
     sentences: list[str]
     actions: list[str]
@@ -51,8 +53,6 @@ def study(folder: Path, share: float) -> Study:
     header, points = recording.header, min(int(POINTS * share), 1024)
     actions = range(min(recording.log.actions, LISTED_ACTIONS))
     rules = _rules(recording, actions)
-    overview = recording.overview()
-    overview["curve"] = {name: values[-1:] for name, values in overview["curve"].items()}
     return Study(
         name=folder.resolve().name,
         task=header["task"]["name"],
@@ -60,6 +60,7 @@ def study(folder: Path, share: float) -> Study:
         backend=header["backend"],
         seed=header["seed"],
         settings={part: words.spell_choice(header[part]) for part in ("task", "learner")},
+        totals=recording.latest,
         figures=_figures(recording),
         sentences=words.tell(recording),
         actions=[recording.action_name(action) for action in actions],
@@ -70,8 +71,8 @@ def study(folder: Path, share: float) -> Study:
         fault_count=recording.happenings.counts["fault"],
         lowest_battery=recording.lowest_battery,
         data={
-            "run": overview,
-            "reels": _reels(recording, int(FRAMES * share)),
+            "run": recording.overview(),
+            "reels": [_trimmed(reel, recording) for reel in _reels(recording, int(FRAMES * share))],
             "charts": {
                 "learning": charts.learning(recording, points),
                 "rules": charts.rules_over_time(recording, points // 4),
@@ -124,6 +125,15 @@ def _rules(recording: Recording, actions: range) -> list[Rule]:
         )
         for percept in percepts
     ]
+
+
+def _trimmed(reel: dict[str, Any], recording: Recording) -> dict[str, Any]:
+    """Without the rules that its replay never shows. Only a map shows them all."""
+    if recording.scene.get("kind") == "grid":
+        return reel
+    return reel | {
+        "rules": [entry for entry in reel["rules"] if entry[0] // recording.log.actions in reel["names"]]
+    }
 
 
 def _reels(recording: Recording, frames: int) -> list[dict[str, Any]]:

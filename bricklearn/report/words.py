@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from bricklearn.playback.recording import Recording
-from bricklearn.playback.totals import BEFORE_FIRST_STEP
 from learner.contracts import NO_ACTION
 
 MOST_RULES_TOLD = 4
@@ -60,23 +59,30 @@ def _result(recording: Recording) -> list[str]:
 
 
 def _progress(recording: Recording) -> list[str]:
-    latest, steps = recording.latest, recording.steps
-    if steps < FEWEST_TO_JUDGE or not (latest["successes"] or latest["return"]):
+    latest, quarter = recording.latest, recording.steps // 4
+    if recording.steps < FEWEST_TO_JUDGE:
         return []
-    column = "successes" if latest["successes"] == latest["return"] or not latest["return"] else "return"
-    rows = [BEFORE_FIRST_STEP, *recording.samples, latest]
-    quarter = steps // 4
-    early, before_late = np.interp(
-        [quarter, steps - quarter], [row["step"] for row in rows], [row[column] for row in rows]
-    )
-    late = latest[column] - before_late
-    if column == "return":
-        return [
-            f"An action earned {figure(early / quarter)} on average in the first quarter of the run, "
+
+    def first_and_last_quarter(column: str) -> tuple[float, float]:
+        steps, totals = recording.curve("step"), recording.curve(column)
+        early, before_late = np.interp([quarter, recording.steps - quarter], steps, totals).tolist()
+        return early, latest[column] - before_late
+
+    sentences = []
+    if latest["successes"]:
+        early, late = first_and_last_quarter("successes")
+        first = counted(round(early), *success_noun(recording.header["task"]["name"]))
+        about = "" if len(recording.samples) == recording.steps else "about "
+        sentences.append(
+            f"The first quarter of the run brought {about}{first}, and the last quarter {round(late):,}."
+        )
+    if latest["return"] != latest["successes"]:
+        early, late = first_and_last_quarter("return")
+        sentences.append(
+            f"An action earned {figure(early / quarter)} on average in the first quarter, "
             f"and {figure(late / quarter)} in the last."
-        ]
-    first = counted(round(early), *success_noun(recording.header["task"]["name"]))
-    return [f"The first quarter of the run brought {first}, and the last quarter {round(late):,}."]
+        )
+    return sentences
 
 
 def _rules(recording: Recording) -> list[str]:

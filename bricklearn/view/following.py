@@ -16,6 +16,7 @@ REEL_STEPS, REEL_CHANGES = 600, 20_000
 STEPS_PER_LOOK = 100_000  # a longer log is read over several requests, so the page shows progress
 MOST_LISTED = 200
 MOST_OPEN = 4
+CURVE = ("step", "seconds", "successes", "return")
 
 _asking = threading.Lock()  # two threads asking at once would each take the other for a writer
 
@@ -46,6 +47,7 @@ class Following:
                 problem = str(error)
             if self.recording:
                 run, happenings = self.recording.overview(), self.recording.happenings
+                run["curve"] = {total: self.recording.curve(total) for total in CURVE}
             else:
                 happenings = Happenings(self.folder / EVENTS)
                 happenings.refresh()

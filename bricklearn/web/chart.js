@@ -19,8 +19,9 @@ function extent(values) {
   return high - low > 1e-300 ? [low, high] : [0, 10];
 }
 
-const tickText = (value) =>
-  Math.abs(value) >= 1e4 && Math.abs(value) < 1e15
+/** `span` is the length of its axis, so that all of an axis's ticks are written alike. */
+const tickText = (value, span) =>
+  span >= 1e4 && span < 1e15
     ? value.toLocaleString("en", { notation: "compact", maximumFractionDigits: 2 }).replace("-", "−")
     : brief(value);
 
@@ -65,7 +66,7 @@ export class Chart {
     let [y0, y1] = extent(heights);
     [y0, y1] = [y0 === 0 ? 0 : y0 - (y1 - y0) * 0.06, y1 + (y1 - y0) * 0.08];
     const rows = roundTicks(y0, y1, height / em / 3.2);
-    const left = (Math.max(...rows.map((row) => tickText(row).length)) * 0.62 + 0.8) * em;
+    const left = (Math.max(...rows.map((row) => tickText(row, y1 - y0).length)) * 0.62 + 0.8) * em;
     const [right, top, bottom] = [width - 1.6 * em, 0.5 * em, height - 2.7 * em];
     const px = (x) => (left + ((x - x0) / (x1 - x0)) * (right - left)).toFixed(1);
     const py = (y) => (bottom - ((clamp(y, y0, y1) - y0) / (y1 - y0)) * (bottom - top)).toFixed(1);
@@ -79,9 +80,11 @@ export class Chart {
       this.canvas,
       rows.map((y) => [
         rule(y ? "gridline" : "axis", y),
-        label("tick end", left - 0.4 * em, py(y), tickText(y)),
+        label("tick end", left - 0.4 * em, py(y), tickText(y, y1 - y0)),
       ]),
-      roundTicks(x0, x1, width / em / 5.5).map((x) => label("tick", px(x), bottom + 0.9 * em, tickText(x))),
+      roundTicks(x0, x1, width / em / 5.5).map((x) =>
+        label("tick", px(x), bottom + 0.9 * em, tickText(x, x1 - x0)),
+      ),
       label("tick", (left + right) / 2, height - 0.6 * em, across),
       series
         .filter((line) => line.low)

@@ -22,24 +22,27 @@ const LABEL_SPOTS = [
 ]; // a cell is 100 across
 const NEVER_LEFT = "#GXC";
 const MOST_LABELLED = 16; // columns or rows, past which numbers are too small to read
+const ROOMY_PIXELS = 44; // across a cell; a smaller one shows no values, and larger step numbers
 
-export const cellKind = (mark) => CELLS[mark].replace(" ", "-");
+const cellKind = (mark) => CELLS[mark].replace(" ", "-");
 
 function label(value) {
   const size = Math.abs(value);
-  if (size < 0.005) return size ? "~0" : "";
-  return brief(Number(value.toFixed(size < 1 ? 2 : size < 10 ? 1 : 0)));
+  if (size < 0.005) return size ? (value > 0 ? "+" : "−") : "";
+  return brief(Number(value.toFixed(size < 0.095 ? 2 : size < 10 ? 1 : 0)));
 }
 
 export class Grid {
   /** `rows` are the map's lines of text; `learner` is a name. */
   constructor(rows, learner) {
     this.exploring = learner === "ps" ? "Trying" : "Random"; // Profit Sharing explores on purpose
+    // Credit fades so quickly with distance that only a cell's own rules can share a scale.
+    this.scaledByCell = learner === "ps";
     this.marks = rows.join("");
     this.width = rows[0].length;
     this.labelled = Math.max(this.width, rows.length) <= MOST_LABELLED;
     this.drawn = new Map();
-    for (const layer of ["values", "route", "answer", "walk", "top"])
+    for (const layer of ["values", "route", "trace", "answer", "walk", "top"])
       this[layer] = svg("g", { class: layer });
     this.walker = svg("g", { class: "walker" }, svg("circle", { r: 17 }), svg("text"));
     const [across, down] = [this.width * 100, rows.length * 100];
@@ -53,13 +56,20 @@ export class Grid {
       "svg",
       { class: "grid", viewBox: `-3 -3 ${across + 6} ${down + 6}`, role: "img", "aria-label": "The map" },
       svg("rect", { class: "ground", ...outline }),
-      [this.route, this.values],
+      [this.route, this.trace, this.values],
       svg("path", { class: "lines", d: lines.join("") }),
       special,
       svg("rect", { class: "rim", ...outline }),
       [this.answer, this.walk, this.walker, this.top],
     );
     this.walker.setAttribute("visibility", "hidden");
+    new ResizeObserver(() => {
+      const { width, height } = this.node.getBoundingClientRect();
+      this.node.classList.toggle(
+        "cramped",
+        Math.min(width / this.width, height / rows.length) < ROOMY_PIXELS,
+      );
+    }).observe(this.node);
   }
 
   centre(percept) {
@@ -125,16 +135,16 @@ export class Grid {
 
   #showValues(tape, offset) {
     const cells = new Set(this.drawn.keys());
-    let [lowest, highest] = [0, 0];
+    let largest = 0;
     for (const [rule, value] of tape.rules) {
       if (rule < offset || rule >= offset + 4 * this.marks.length) continue;
       if (value) cells.add((rule - offset) >> 2);
-      [lowest, highest] = [Math.min(lowest, value), Math.max(highest, value)];
+      largest = Math.max(largest, Math.abs(value));
     }
-    const scale = Math.max(highest, -lowest);
     for (const cell of cells) {
       if (NEVER_LEFT.includes(this.marks[cell])) continue;
       const values = DIRECTIONS.map((_, move) => tape.strength(offset + cell * 4 + move));
+      const scale = this.scaledByCell ? 3 * Math.max(...values) : largest;
       const depths = values.map((value) =>
         (value ? 0.1 + 0.75 * Math.sqrt(Math.abs(value) / scale) : 0).toFixed(2),
       );
@@ -179,14 +189,11 @@ export class Grid {
         svg("circle", { r: 14 }),
         svg("text", { class: frame.age > 99 && "long" }, frame.age),
         frame.explored && [
-          svg("rect", { x: -31, y: 14, width: 62, height: 17, rx: 8 }),
-          svg("text", { class: "tag", y: 23 }, this.exploring),
+          svg("rect", { x: -29, y: 13, width: 58, height: 15, rx: 7 }),
+          svg("text", { class: "tag", y: 21 }, this.exploring),
         ],
       );
-    fill(
-      this.walk,
-      svg("polyline", { points: path.map((cell) => this.centre(cell)).join(" ") }),
-      [...entered.values()].map(badge),
-    );
+    fill(this.trace, svg("polyline", { points: path.map((cell) => this.centre(cell)).join(" ") }));
+    fill(this.walk, [...entered.values()].map(badge));
   }
 }

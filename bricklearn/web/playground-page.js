@@ -41,6 +41,9 @@ async function reset() {
   const learners = [fields.learner.value, fields.rival.value].filter(Boolean);
   const fresh = new Race(editor.rows, controls(), learners, () => SPEEDS[fields.speed.value], showProgress);
   race = fresh;
+  const valuing = learners.some((learner) => ["q", "sarsa"].includes(learner));
+  for (const name of ["alpha", "gamma", "epsilon"])
+    fields[name].closest(".dial").classList.toggle("unused", !valuing);
   plotted = null;
   for (const lane of race.lanes) editor.attach(lane.grid);
   fill(

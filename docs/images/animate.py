@@ -1,4 +1,4 @@
-"""Makes learning.gif: the live view replaying the first episode of `bricklearn demo`, and its last two.
+"""Makes playground.png, and learning.gif: the first episode of `bricklearn demo`, and its last two.
 
 python docs/images/animate.py
 
@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from robot.log_reader import open_log
 
 BRICKLEARN = (sys.executable, "-m", "bricklearn")
 CHROMIUM = "--disable-quic --no-first-run --disable-background-networking --disable-component-update"
-TARGET = Path(__file__).with_name("learning.gif")
-MOST_OF_AN_EPISODE = 45  # pictures
+HERE = Path(__file__).parent
+MOST_OF_AN_EPISODE = 32  # pictures
 STEP_MS, FOOD_MS = 130, 1300
 
 
@@ -36,38 +36,58 @@ def choose_steps(folder: str) -> list[dict[str, Any]]:
     return chosen
 
 
-def photograph(url: str, steps: list[dict[str, Any]]) -> list[Image.Image]:
+def photograph(page: Page) -> Image.Image:
+    page.evaluate("document.activeElement.blur()")
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
+def film_robot(page: Page, url: str, steps: list[dict[str, Any]]) -> None:
+    page.set_viewport_size({"width": 1000, "height": 610})
+    page.goto(url)
+    page.wait_for_selector(".stage[data-step]")
     pictures = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM.split())
-        page = browser.new_page(viewport={"width": 1000, "height": 610}, reduced_motion="reduce")
-        page.goto(url)
-        page.wait_for_selector(".stage[data-step]")
-        for step in steps:
-            page.get_by_label("Step", exact=True).fill(str(step["step"]))
-            page.wait_for_selector(f".stage[data-step='{step['step']}']")
-            page.evaluate("document.activeElement.blur()")
-            pictures.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
-    return pictures
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run([*BRICKLEARN, "demo", "--out", "demo", "--yes"], cwd=scratch, check=True)
-        steps = choose_steps(str(Path(scratch, "demo")))
-        command = [*BRICKLEARN, "view", "demo", "--port", "0", "--json"]
-        with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as server:
-            assert server.stdout
-            try:
-                pictures = photograph(json.loads(server.stdout.readline())["url"], steps)
-            finally:
-                server.terminate()
+    for step in steps:
+        page.get_by_label("Step", exact=True).fill(str(step["step"]))
+        page.wait_for_selector(f".stage[data-step='{step['step']}']")
+        pictures.append(photograph(page))
     # One palette and no dithering, so that only what moves is stored again.
     palette = pictures[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     durations = [FOOD_MS if step["reward"] else STEP_MS for step in steps]
-    first.save(TARGET, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
-    print(f"Wrote {TARGET}: {len(pictures)} pictures, {TARGET.stat().st_size / 1e3:.0f} kB")
+    first.save(
+        HERE / "learning.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True
+    )
+
+
+def picture_playground(page: Page, url: str) -> None:
+    page.set_viewport_size({"width": 1366, "height": 720})
+    page.goto(url + "playground")
+    page.wait_for_selector(".lane")
+    page.get_by_label("Speed").fill("6")
+    page.get_by_role("button", name="Run to the end").click()
+    page.wait_for_selector(".lane[data-episodes='50']")
+    for step in range(1, 6):
+        page.get_by_role("button", name="One step").click()
+        page.wait_for_selector(f".walker text:text-is('{step}')")
+    photograph(page).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3).save(
+        HERE / "playground.png", optimize=True
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        subprocess.run([*BRICKLEARN, "demo", "--yes"], cwd=scratch, check=True)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM.split())
+        page = browser.new_page(reduced_motion="reduce")
+        command = [*BRICKLEARN, "view", "--port", "0", "--json"]
+        with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as server:
+            assert server.stdout
+            try:
+                url = json.loads(server.stdout.readline())["url"]
+                film_robot(page, url, choose_steps(str(Path(scratch, "runs", "forage-1"))))
+                picture_playground(page, url)
+            finally:
+                server.terminate()
 
 
 if __name__ == "__main__":

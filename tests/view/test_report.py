@@ -112,6 +112,7 @@ def test_runs_of_one_learner_are_averaged(cli, make_run):
     chart = next(chart for chart in comparison["charts"] if chart["up"] == "Reward per action")
     names = [series["name"] for series in chart["series"] if "name" in series]
     assert names == ["q:alpha=0.5, mean of 2", "q:alpha=0.2", "rpm"]
+    assert ["over 2 runs" in sentence for sentence in comparison["sentences"]] == [True, False, False]
 
 
 def test_the_interval_across_runs_is_students():
