@@ -1,12 +1,14 @@
 """Whole runs on the virtual brick, by both routes, while something goes wrong."""
 
 import itertools
+import re
 
 import pytest
 
 SLOW = pytest.mark.slow
 WIRING = "left=A+,right=C-,hand=B+"
 LEARNING = 250  # pulses, by which the robot is calibrated and learning
+HUNGRY = "lamp-off@150"  # no food from then on, so a fault strikes an episode and not a reset
 
 
 @pytest.fixture(params=["serial", pytest.param("ev3dev", marks=SLOW)])
@@ -43,8 +45,8 @@ def foods(bench, after=0):
 
 
 def test_a_blocked_wheel_is_logged_and_the_run_goes_on(make_bench, train):
-    bench = make_bench(f"blocked=A@{LEARNING}+10")
-    assert train(bench, 250)[0] == 0
+    bench = make_bench(HUNGRY, f"blocked=AC@{LEARNING}+10")
+    assert train(bench, 300)[0] == 0
     assert faults(bench, "stall")
     stalled = [step["step"] for step in bench.steps() if step["stalled"]]
     assert 0 < len(stalled) < 40
@@ -62,18 +64,15 @@ def test_a_speed_over_the_limit_is_refused_before_anything_moves(make_bench, cli
 @pytest.mark.parametrize("port", ["A", "3"])
 def test_a_loose_cable_pauses_the_run_and_its_step_is_dropped(make_bench, train, cli, port):
     bench = make_bench(f"unplug={port}@{LEARNING}+20")
-    assert train(bench, 200)[0] == 0
+    assert train(bench, 300)[0] == 0
     (fault,) = faults(bench, "cable")
     assert f"port {port}" in fault["message"]
     before, after = bench.steps()[fault["step"] - 1 : fault["step"] + 1]
     assert after["t"] - before["t"] > 20
     assert after["episode"] == before["episode"] + 1
-    assert not [move for move in bench.hardware.moves()[3:] if 1 < move.start - cut(bench) < 20]
+    (unplugged,) = bench.hardware.machine.faults.switches
+    assert not [move for move in bench.hardware.moves() if 1 < move.start - unplugged.began < 20]
     assert cli("replay", bench.folder, "--json").json["matches"]
-
-
-def cut(bench):
-    return bench.hardware.machine.faults.switches[0].began
 
 
 def test_a_cable_that_stays_out_stops_the_run(make_bench, train):
@@ -85,8 +84,8 @@ def test_a_cable_that_stays_out_stops_the_run(make_bench, train):
 
 
 def test_a_dropped_link_stops_safely_and_marks_the_episode(make_bench, cli):
-    bench = make_bench(f"link-drop@{LEARNING}")
-    status, said = over_serial(cli, bench, 200)
+    bench = make_bench(HUNGRY, f"link-drop@{LEARNING}")
+    status, said = over_serial(cli, bench, 300)
     assert status == 1
     assert f"serial:{bench.hardware.serial_port} does not answer" in said
     assert bench.hardware.pulses() == LEARNING
@@ -95,7 +94,7 @@ def test_a_dropped_link_stops_safely_and_marks_the_episode(make_bench, cli):
     assert [event["episode"] for event in bench.events("interrupted")] == [kept[-1]["episode"]]
 
     bench.hardware.switch_off("link-drop")
-    assert over_serial(cli, bench, 200, "", "--resume")[0] == 0
+    assert over_serial(cli, bench, 300, "", "--resume")[0] == 0
     assert bench.steps()[: len(kept)] == kept
     assert cli("replay", bench.folder, "--json").json["matches"]
 
@@ -132,7 +131,7 @@ def test_poor_contrast_is_refused_with_the_readings(make_bench, train):
     bench = make_bench("room-light=99")
     status, said = train(bench, 10)
     assert status == 1
-    assert "100" in said or "99" in said
+    assert re.search(r"contrast.*\b(99|100)\b", said)
     assert bench.steps() == []
     bench.assert_safe()
 
@@ -147,7 +146,7 @@ def test_a_policy_carries_over_to_a_brighter_room(make_bench, cli):
 
 
 def test_a_dip_in_the_battery_is_logged_and_a_flat_one_stops_the_run(make_bench, train):
-    bench = make_bench(f"battery=5.9@{LEARNING}+2", f"battery=5.5@{LEARNING + 100}")
+    bench = make_bench(HUNGRY, f"battery=5.9@{LEARNING}+2", f"battery=5.5@{LEARNING + 100}")
     status, said = train(bench, 500)
     assert (status, "5.5 V" in said) == (1, True)
     assert [volts for volts, _ in itertools.groupby(s["battery"] for s in bench.steps())] == [8, 5.9, 8, 5.5]

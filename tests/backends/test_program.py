@@ -1,6 +1,7 @@
 """The program on the brick: its life, its death, and how it talks."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -141,7 +142,9 @@ def test_a_busy_brick_refuses_without_touching_a_motor_and_stop_frees_it(make_be
     first = bench.start("run", bench.plan(10**6), "--yes")
     bench.until(bench.steps)
     first.send_signal(signal.SIGSTOP)
-    bench.until(lambda: not bench.hardware.running())
+    os.waitpid(first.pid, os.WUNTRACED)
+    frozen = bench.hardware.now()
+    bench.until(lambda: bench.hardware.now() > frozen + 0.6)  # beyond any pulse that it had sent
     moves, other = bench.hardware.moves(), bench.plan(10, folder=bench.home / "other")
     second = bench.program("run", other, "--yes")
     assert (second.returncode, "busy" in second.stderr) == (1, True)
@@ -258,7 +261,7 @@ def test_a_failing_card_stops_safely_and_the_run_resumes(make_bench, cli, fault,
 
 
 def test_a_power_cut_costs_at_most_five_seconds_and_the_torn_line_is_dropped(make_bench, cli):
-    bench = make_bench("power-cut@300")
+    bench = make_bench("lamp-off@150", "power-cut@300")  # without food there are no resets between steps
     assert bench.program("run", bench.plan(300), "--yes").returncode == -signal.SIGKILL
     assert bench.hardware.running() == ""
     kept, moves = bench.steps(), bench.hardware.moves()
