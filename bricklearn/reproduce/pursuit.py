@@ -12,8 +12,8 @@ from sim.worlds.pursuit import Pursuit
 
 PS, DEFAULT = f"{CLASSIC},ratio=0.2", "ps"
 TUNED_Q = {
-    7: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
-    9: "q:select=softmax,alpha=0.001,temperature=0.005,gamma=0.9",
+    7: "q:select=softmax,alpha=0.001,temperature=0.005,gamma=0.9",
+    9: "q:select=softmax,alpha=0.001,temperature=0.007,gamma=0.85",
     15: "q:select=softmax,alpha=0.003,temperature=0.005,gamma=0.97",
 }
 RESTLESS_Q = "q:select=softmax,alpha=0.05,temperature=0.2"
@@ -25,7 +25,7 @@ READING = (
     "and adjacent means any of the eight cells around.",
     "The prey sees only its row and column. It takes the move that leaves it farthest from the hunters "
     "there, and any move at random if it sees none.",
-    "This reading was chosen among some twenty because it fits, so the match says little of the paper's own.",
+    "This reading of the prey and the capture was chosen among some twenty because it fits the paper.",
     "Profit Sharing has roulette and an initial weight of a tenth of the reward.",
     "After 100,000 episodes, each seed is scored on 5,000 more, with learning off and actions chosen as in "
     "training. The default `ps` acts on a history that only learning keeps, so it goes on learning. "

@@ -72,7 +72,7 @@ def run(lab: Lab) -> Findings:
         "Above, the food that each mix collects: the mean, in a band that holds the middle half of the "
         "seeds. Below, the mix that Profit Sharing arrives at, seed by seed."
     )
-    remarks = ["Credit goes mostly to the last action before the food comes into view, and that is a Turn."]
+    remarks = ["Profit Sharing credits the last action before food comes into view, which is usually a Turn."]
     return Findings(
         figures, [Plot("robot", caption, partial(_draw, harvests, learned))], [_table(learned)], remarks
     )

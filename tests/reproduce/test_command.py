@@ -48,7 +48,7 @@ def test_the_page_stands_alone_and_the_markdown_has_its_pictures(cli, quick_maze
     page, markdown = (Path("out", name).read_text("utf-8") for name in ("report.html", "results.md"))
     assert 'src="data:image/png;base64,iVBOR' in page
     assert "&lt;b&gt;bold&lt;/b&gt; <code>code</code>" in page
-    assert "| [maze](#maze) | 1 of 1 |  | maze/goal |" in markdown
+    assert "| [maze](#maze) | 1 of 1 | none | maze/goal |" in markdown
     assert "| left | right |\n|---|---|\n| 1 | 2 |" in markdown
     assert "- We guessed." in markdown
     assert "(results/line.png)" in markdown
