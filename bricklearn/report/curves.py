@@ -11,7 +11,6 @@ from bricklearn.playback.narrator import rounded
 Series = dict[str, Any]  # as web/chart.js draws it
 
 BATCHES, WINDOW = 60, 10
-STUDENT_T = 2.262  # two-sided 95%, for the WINDOW - 1 degrees of freedom
 FEWEST_STEPS = 2 * WINDOW
 
 
@@ -25,19 +24,29 @@ def moving_rate(steps: Sequence[float], totals: Sequence[float], per: float) -> 
     rates = np.diff(np.interp(edges, steps, totals)) / np.diff(edges) * per
     windows = sliding_window_view(rates, WINDOW)
     means = windows.mean(axis=1)
-    margins = STUDENT_T * windows.std(axis=1, ddof=1) / np.sqrt(WINDOW)
+    margins = _margins(windows.T)
     return _band((edges[:-WINDOW] + edges[WINDOW:]) / 2, means, margins, never_negative=rates.min() >= 0)
 
 
 def mean_of(lines: Sequence[Series]) -> Series:
     """The mean of independent runs, where they all have values, with Student's interval."""
-    from scipy.special import stdtrit
-
     start, end = max(line["x"][0] for line in lines), min(line["x"][-1] for line in lines)
     across = np.linspace(start, end, 100 if start < end else 0)
     values = np.array([np.interp(across, line["x"], line["y"]) for line in lines])
-    margins = stdtrit(len(lines) - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(len(lines))
+    margins = _margins(values)
     return _band(across, values.mean(axis=0), margins, never_negative=values.min(initial=0) >= 0)
+
+
+def student_t(freedom: int) -> float:
+    """The two-sided 95% point. With t = sqrt(freedom) * tan(a), the density is cos(a) ** (freedom - 1)."""
+    edges = np.linspace(0, np.pi / 2, 2001)
+    mass = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (freedom - 1))
+    return float(np.sqrt(freedom) * np.tan(np.interp(0.95, mass / mass[-1], edges[1:])))
+
+
+def _margins(samples: np.ndarray) -> np.ndarray:
+    """Half the width of the interval for each column's mean."""
+    return student_t(len(samples) - 1) * samples.std(axis=0, ddof=1) / np.sqrt(len(samples))
 
 
 def _band(across: np.ndarray, means: np.ndarray, margins: np.ndarray, never_negative: bool) -> Series:

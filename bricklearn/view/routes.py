@@ -23,7 +23,7 @@ from bricklearn.view.paced import PacedRun, PacedRuns
 from learner.errors import BadInput, BricklearnError
 from sim.worlds.grid_map import format_map
 
-LOOK_SECONDS, WAIT_SECONDS = 0.01, 0.5
+LOOK_SECONDS, WAIT_SECONDS = 0.005, 0.5
 PAGES = {"": "view.html", "playground": "playground.html"}
 KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 

@@ -54,12 +54,13 @@ export class Followed {
           : "This run has no steps to show.",
       );
     this.stage.run = status;
+    const shown = this.stage.player.span(0, status.steps, status.live); // its request goes out while the rest is drawn
     if (this.lamp) {
       this.lamp.enable(status.live && status.speed != null);
       this.stage.caption.textContent = this.lamp.enabled ? "Drag the lamp to move the food." : "";
     }
     if (status.identity !== before?.identity || status.steps !== before.steps) this.#plot(status);
-    return this.stage.player.span(0, status.steps, status.live);
+    return shown;
   }
 
   #build(status) {

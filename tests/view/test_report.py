@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from bricklearn.report import write_report
-from bricklearn.report.curves import mean_of, moving_rate
+from bricklearn.report.curves import mean_of, moving_rate, student_t
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
@@ -113,6 +114,11 @@ def test_runs_of_one_learner_are_averaged(cli, make_run):
     names = [series["name"] for series in chart["series"] if "name" in series]
     assert names == ["q:alpha=0.5, mean of 2", "q:alpha=0.2", "rpm"]
     assert ["over 2 runs" in sentence for sentence in comparison["sentences"]] == [True, False, False]
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 9, 99])
+def test_students_t_agrees_with_scipy(freedom):
+    assert student_t(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-4)
 
 
 def test_the_interval_across_runs_is_students():
