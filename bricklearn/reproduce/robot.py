@@ -125,7 +125,7 @@ def _draw(harvests: dict[str, dict[float, list[float]]], learned: dict[str, np.n
         above.fill_between(SHARES, *np.percentile(foods, (25, 75), axis=1), alpha=0.15, lw=0)
         above.set_title(f"The {arena} arena")
         labels = [f"After {mark:,} actions" for mark in MARKS]
-        below.hist(_turn_shares(learned[arena]), 20, (0, 1), color=("C1", "C2"), label=labels)
+        below.hist(_turn_shares(learned[arena]), bins=20, range=(0, 1), color=("C1", "C2"), label=labels)
         below.set_xlabel("Turn's share with nothing in sight")
     panels[0, 0].set(ylabel=f"Foods per {LESSON:,} actions", ylim=(0, None))
     panels[1, 0].set_ylabel("Seeds")
