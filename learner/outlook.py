@@ -7,6 +7,8 @@ from learner.contracts import GOAL, is_terminal, reals
 HOPE, HOPE_WEIGHT = 0.45, 0.5  # the outlook of a rule never tried, and how many changes that guess counts as
 DISCOUNT_RATE = 0.07  # worth lost for each step of effort
 MOST_EFFORT = 100.0
+UNKNOWN_COST = 1e300
+RELIEF = 0.35  # the worth of an ending that only stops the costs: below hope, so that it searches first
 MOST_FORGOTTEN, FORGETTING = 0.4, 5.0  # each change drops FORGETTING / sqrt(changes) of what came before
 FAINTEST = 1e-250  # below this an outlook is 0, since processors are slow with the smallest numbers
 
@@ -28,7 +30,7 @@ class Outlook:
         self.outlook_weight = reals(percepts * actions, HOPE_WEIGHT)
         self.changes = reals(percepts * actions)
         self.reward_scale = reals(2)  # the largest reward so far, and the cost of the cheapest step
-        self.reward_scale[1] = 1e300
+        self.reward_scale[1] = UNKNOWN_COST
 
     def is_untried(self, rule: int) -> bool:
         return self.outlook_weight[rule] == HOPE_WEIGHT
@@ -55,9 +57,10 @@ class Outlook:
             for action in range(1, self.actions):
                 best = max(best, self.outlook[after * self.actions + action])
             return gain + best
-        # Where nothing pays and every step costs, an ending that costs no more is the thing to seek.
-        relief = largest == 0.0 and cheapest > 0.0 and -reward <= cheapest
-        return 1.0 if relief or (outcome == GOAL and reward <= 0.0) else gain
+        if outcome == GOAL and reward <= 0.0:
+            return 1.0
+        # Where nothing has paid and every step costs, an ending that costs no more is the thing to seek.
+        return RELIEF if largest == 0.0 and 0.0 < cheapest < UNKNOWN_COST and -reward <= cheapest else gain
 
     def changed(self, rule: int, effort: float, worth: float) -> None:
         self.changes[rule] += 1.0

@@ -2,7 +2,7 @@
 
 import math
 
-from learner.contracts import NO_ACTION, Learner, is_terminal, reals
+from learner.contracts import GOAL, NO_ACTION, Learner, is_terminal, reals
 from learner.outlook import Outlook
 from learner.patience import Patience
 from learner.rng import Random
@@ -18,6 +18,7 @@ SEARCH_WEIGHT = 0.3  # of effort before a percept's first credit, when it is les
 SECOND_CHANCE = 0.003  # for each reward, so that a rule that was unlucky is tried again in the end
 CAUTION = 0.15  # how much an untried rule is preferred for being unlikely to lose the present percept
 DOUBT = 0.1  # hope lost by a try that changes nothing, in a world where one try is always enough
+LONG_WAIT, WAIT_PER_RULE = 500, 10  # steps without a reward or a penalty before it resorts to chance
 
 
 class PatientSharing(Learner):
@@ -41,6 +42,8 @@ class PatientSharing(Learner):
         self.patience = Patience(percepts, actions)
         self.trail = Trail(percepts)
         self.clock = 0.0  # effort since the episode began
+        self.long_wait = LONG_WAIT + WAIT_PER_RULE * percepts * actions
+        self.waited = 0
         self.chosen = 0  # the rule that `act` chose last
 
     def begin(self) -> None:
@@ -50,10 +53,16 @@ class PatientSharing(Learner):
 
     def act(self, percept: int) -> int:
         row, action = percept * self.actions, self.patience.action
-        if action == NO_ACTION or self.patience.run >= self.patience.limit(row + action):
+        if self.is_desperate():
+            action = self.rng.below(self.actions)
+        elif action == NO_ACTION or self.patience.run >= self.patience.limit(row + action):
             action = self.most_promising(percept)
         self.chosen = row + action
         return action
+
+    def is_desperate(self) -> bool:
+        """Where states look alike, method can miss the one sequence that pays, so chance gets its turns."""
+        return self.waited >= self.long_wait and self.waited // self.long_wait % 2 == 1
 
     def most_promising(self, percept: int) -> int:
         """Any action but the one for which patience has run out, if there is one. Ties fall at random."""
@@ -107,6 +116,7 @@ class PatientSharing(Learner):
         rule, ended = percept * self.actions + action, reward > 0.0 or is_terminal(outcome)
         effort = self.outlook.effort(reward, outcome)
         self.clock += effort
+        self.waited = self.waited + 1 if reward == 0.0 and outcome != GOAL else 0
         self.charge(percept, rule, effort)
         self.patience.count(action)
         if after == percept and not ended:
@@ -145,10 +155,12 @@ class PatientSharing(Learner):
 
     def explored(self) -> bool:
         percept, action = divmod(self.chosen, self.actions)
-        return self.outlook.is_untried(self.chosen) or action != self.best(percept)
+        return self.is_desperate() or self.outlook.is_untried(self.chosen) or action != self.best(percept)
 
     def explain(self, percept: int, action: int) -> str:
         row, patience = percept * self.actions, self.patience
+        if self.is_desperate():
+            return "no reward for {} actions, so it acts at random for a while".format(self.waited)
         if action == patience.action:
             limit = max(math.ceil(patience.limit(row + action)), patience.run + 1)
             return "keeping at it: nothing has changed yet, and this is try {} of at most {}".format(

@@ -122,6 +122,14 @@ def test_without_type_2_confusion_the_policy_is_rational_after_every_reward(trai
     assert trial.successes == 8
 
 
+@settings(max_examples=150, phases=[Phase.generate])
+@given(markov_worlds() | confusing_corridors(), st.integers(0, 2**32 - 1))
+def test_the_default_selection_keeps_that_promise(trained, source, seed):
+    trial = trained(source.build(Random(seed, WORLD)), "ps", 0, seed)
+    assert not is_ever_misled(trial, 8)
+    assert trial.successes == 8
+
+
 @pytest.mark.parametrize(("task", "options"), [("chain", "ratio=0.9"), ("confusion:type=2", "")])
 def test_the_same_check_fails_once_either_condition_is_broken(trained, task, options):
     assert any(
