@@ -54,7 +54,8 @@ export class Followed {
           : "This run has no steps to show.",
       );
     this.stage.run = status;
-    const shown = this.stage.player.span(0, status.steps, status.live); // its request goes out while the rest is drawn
+    // Asked for first, so that the new steps are on their way while the rest is drawn.
+    const shown = this.stage.player.span(0, status.steps, status.live);
     if (this.lamp) {
       this.lamp.enable(status.live && status.speed != null);
       this.stage.caption.textContent = this.lamp.enabled ? "Drag the lamp to move the food." : "";
