@@ -2,11 +2,11 @@
 
 from learner.contracts import Learner, reals
 from learner.credit import Episode, safe_ratio
-from learner.errors import BadInput
 from learner.options import Option
 from learner.patient_sharing import PatientSharing
 from learner.rng import Random
 from learner.selection import EPSILON, TEMPERATURE, Roulette, Selection, make_selection
+from learner.uniform import Uniform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ OPTIONS = {
     "select": Option(
         "patient", "selection rule", choices=("patient", "roulette", "greedy", "epsilon", "softmax")
     ),
-    "credit": Option(True, "share rewards; false shows what select=patient does alone"),
+    "credit": Option(True, "share rewards; false shows what selection does alone"),
     "ratio": Option(None, "credit kept per step back; by default 1 / actions", 1e-9, 1.0, kind=float),
     "initial": Option(0.1, "weight of a rule before any credit, for select=roulette", 1e-300),
     "epsilon": EPSILON,
@@ -78,7 +78,7 @@ def build(
     if select == "patient":
         return PatientSharing(percepts, actions, rng, ratio, credit)
     if not credit:
-        raise BadInput("ps:credit=false leaves select={} nothing to learn from.".format(select))
+        return Uniform(percepts, actions, rng)  # the classic rules have nothing else to go by
     if select == "roulette":
         return ProfitSharing(percepts, actions, Roulette(actions, rng, initial), ratio)
     return ProfitSharing(percepts, actions, make_selection(select, actions, rng, epsilon, temperature), ratio)

@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -72,7 +73,7 @@ def resolve_gym(text: str) -> dict[str, Any]:
 def build_gym(task: dict[str, Any], seed: int) -> GymWorld:
     options = dict(task["options"])
     binning = {key: options.pop(key) for key in BINNING if key in options}
-    with _blaming(task["name"]):
+    with _blaming(task["name"]), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         env = gymnasium.make(task["name"].removeprefix(PREFIX), **{"disable_env_checker": True, **options})
         return GymWorld(env.env if isinstance(env, OrderEnforcing) else env, seed, **binning)
 

@@ -11,7 +11,6 @@ from tabletop import HAND, MOVE, SEEN, TOUCHED, Arena, Tabletop
 
 from learner.catalogue import make_learner
 from learner.contracts import CUT_OFF, FAILED, GOAL, GOING, World
-from learner.errors import BadInput
 from learner.loop import Trial
 from sim.gym_world import GymWorld
 from sim.worlds.table import Blueprint, Branch
@@ -76,8 +75,7 @@ def test_a_time_limit_is_no_dead_end(feed):
 
 def test_credit_can_be_switched_off(feed):
     assert not any(feed(fresh("ps:credit=false"), (X, A, 1, Y, GOAL)).credit)
-    with pytest.raises(BadInput, match="nothing to learn from"):
-        fresh("ps:credit=false,select=roulette")
+    assert feed(fresh("ps:credit=false,select=roulette"), (X, A, 1, Y, GOAL)).strength(X, A) == 0
 
 
 def test_it_keeps_at_an_action_for_as_long_as_that_once_took(feed):
