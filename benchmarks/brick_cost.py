@@ -17,7 +17,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from bricklearn.plans import Request, make_plan, new_run
+from bricklearn.plans import Request, make_plan
+from bricklearn.run_folders import new_run
 from bricklearn.settings import load_settings
 from robot.commands import STANDARD_WIRING
 from robot.log_reader import open_log

@@ -50,16 +50,6 @@ def load_settings(path: Path | None = None, wiring_text: str | None = None) -> d
     return data
 
 
-def check_wiring(task: dict[str, Any], settings: dict[str, Any], declared: object) -> None:
-    """Refuse a simulated body that the task could never drive, since it takes its wiring on trust."""
-    standard = parse_wiring(STANDARD_WIRING, "")
-    rewired = any(plug != standard[motor] for motor, plug in settings["sim"]["wiring"].items())
-    if rewired and not declared and task["name"] != "forage":
-        raise BadInput(
-            f"{task['name']} does not learn its wiring. Give --commands too, the same as --wiring."
-        )
-
-
 def _read(path: Path) -> dict[str, Any]:
     text = read_text(path, "settings file", MAX_BYTES)
     try:

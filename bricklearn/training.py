@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from bricklearn import plans
+from bricklearn import run_folders
 from bricklearn.simulated_run import SimulatedRun
 from bricklearn.summary import summarise
 from bricklearn.tasks import Plan, has_robot, make_world
@@ -26,12 +26,12 @@ def train(
         from robot.serial_robot import SerialRobot
 
         if out and not resume:
-            plans.refuse_taken(out)
+            run_folders.refuse_taken(out)
         plan = calibrations.bind(plan, SerialRobot(port).survey()["identity"])
-    folder = out if out and resume else plans.new_run(plan, out)
+    folder = out if out and resume else run_folders.new_run(plan, out)
     stopped = False
     try:
-        with plans.writing(folder):
+        with run_folders.writing(folder):
             if resume:
                 save_plan(str(folder), plan)
             run = Run(str(folder), person) if port else SimulatedRun(folder, person)
@@ -44,7 +44,7 @@ def train(
                     calibrations.keep_from_run(folder)
     except BadInput:
         if not resume:
-            plans.discard_unstarted(folder)
+            run_folders.discard_unstarted(folder)
         raise
     except RunFailed as failure:
         where = f"serial:{port}: " if port and port not in str(failure) else ""

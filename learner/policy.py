@@ -4,6 +4,7 @@ import math
 from array import array
 
 from learner import storage
+from learner.catalogue import resolve
 from learner.contracts import Learner
 from learner.errors import BadInput
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 VERSION = 1
+LARGEST = 1e200  # entry of a table: learning on from there cannot overflow
 FIELDS = {"task": dict, "learner": dict, "percepts": int, "actions": int, "steps": int, "tables": dict}
 
 
@@ -31,16 +33,24 @@ def snapshot(
 
 
 def load(path: str) -> "dict[str, Any]":
-    policy = storage.load(path, "policy", VERSION)
+    return check(storage.load(path, "policy", VERSION), path)
+
+
+def check(policy: "Any", source: str) -> "dict[str, Any]":
+    """The policy, marked with the `source` that messages blame. `restore` checks its tables."""
     for field, kind in FIELDS.items():
-        if not isinstance(policy.get(field), kind):
-            raise BadInput('{}: the field "{}" is missing or is not a {}.'.format(path, field, kind.__name__))
+        if not (isinstance(policy, dict) and isinstance(policy.get(field), kind)):
+            raise BadInput('{}: the field "{}" is missing or wrong.'.format(source, field))
     for field in ("task", "learner"):
         if not (
             isinstance(policy[field].get("name"), str) and isinstance(policy[field].get("options"), dict)
         ):
-            raise BadInput('{}: the field "{}" needs a "name" and "options".'.format(path, field))
-    return dict(policy, source=path)
+            raise BadInput('{}: the field "{}" needs a "name" and "options".'.format(source, field))
+    try:
+        resolve(policy["learner"])
+    except BadInput as problem:
+        raise BadInput('{}, field "learner": {}'.format(source, problem)) from None
+    return dict(policy, source=source)
 
 
 def restore(learner: Learner, policy: "dict[str, Any]") -> None:
@@ -53,13 +63,18 @@ def restore(learner: Learner, policy: "dict[str, Any]") -> None:
             )
         )
     for name, table in learner.memory().items():
+        if name not in policy["tables"]:
+            raise BadInput(
+                '{} has no table "{}". Was it made by a learner with other options?'.format(source, name)
+            )
         try:
             saved = array(table.typecode, policy["tables"][name])
-        except (KeyError, TypeError, OverflowError):
+        except (TypeError, OverflowError):
             saved = None
         if saved is None or len(saved) != len(table) or not all(map(math.isfinite, saved)):
             raise BadInput('{}: the table "{}" should hold {} numbers.'.format(source, name, len(table)))
         low, high = learner.bounds(name.rpartition("/")[2])
+        low, high = max(low, -LARGEST), min(high, LARGEST)
         if saved and not low <= min(saved) <= max(saved) <= high:
             raise BadInput('{}: the table "{}" should lie from {} to {}.'.format(source, name, low, high))
         table[:] = saved

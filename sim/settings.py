@@ -149,8 +149,8 @@ class RandomSettings(Table):
     every_minutes: int = setting(5, "Robot time from one draw to the next; 0 draws only once.", 0, 10_000)
 
 
-class SimSettings(Table):
-    """The simulator."""
+class SimTables(Table):
+    """The settings of the simulator, each checked by itself."""
 
     preset: Annotated[Literal["realistic", "ideal", "varied"], AnyCase] = setting(
         "realistic",
@@ -163,6 +163,10 @@ class SimSettings(Table):
     arena: ArenaSettings = ArenaSettings()
     track: TrackSettings = TrackSettings()
     randomise: RandomSettings = RandomSettings()
+
+
+class SimSettings(SimTables):
+    """The simulator."""
 
     @model_validator(mode="after")
     def _apply_preset(self) -> Self:

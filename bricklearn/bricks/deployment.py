@@ -4,9 +4,10 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bricklearn import plans
+from bricklearn import plans, run_folders
 from bricklearn.bricks import calibrations
 from bricklearn.bricks.classroom import Seat
+from bricklearn.resuming import resumed_plan
 from bricklearn.tasks import Plan
 from deploy import installation, runs
 from deploy.brick import Brick, LinkLost
@@ -36,9 +37,9 @@ class Deployment:
         if not self.resume:
             self.plan = plans.make_plan(self.request, BACKEND)
             if self.out:
-                plans.refuse_taken(self.out)
+                run_folders.refuse_taken(self.out)
         elif self.out and alone:
-            self._resumed_plan(self.out)
+            resumed_plan(self.request, self.out, BACKEND)
 
     async def __call__(self, seat: Seat, brick: Brick) -> None:
         seat.tell("Checking what is on the brick.")
@@ -51,20 +52,20 @@ class Deployment:
         if self.plan:
             plan = calibrations.bind(self.plan, identity)
             plan["origin"]["run"] = f"run-{secrets.token_hex(5)}"
-            folder = plans.new_run(plan, _place(self.out, seat, identity))
+            folder = run_folders.new_run(plan, _place(self.out, seat, identity))
         else:
             folder = self.out if self.out and seat.alone else self._latest_of(identity)
-            plan = calibrations.bind(self._resumed_plan(folder), identity)
+            plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND), identity)
         try:
             await self._carry_out(seat, brick, plan, folder)
         except BricklearnError as error:
             if self.plan and not isinstance(error, LinkLost) and not (folder / LOG).exists():
-                plans.discard_unstarted(folder)
+                run_folders.discard_unstarted(folder)
                 seat.folders.clear()
             raise
 
     async def _carry_out(self, seat: Seat, brick: Brick, plan: Plan, folder: Path) -> None:
-        with plans.writing(folder):
+        with run_folders.writing(folder):
             save_plan(str(folder), plan)
             mirror = await _connect_folder(seat, brick, plan, folder)
             await mirror.catch_up()
@@ -75,17 +76,9 @@ class Deployment:
             else:
                 seat.stopped = (await runs.run_attached(mirror, seat)).stopped
 
-    def _resumed_plan(self, folder: Path) -> Plan:
-        if (backend := load_plan(str(folder))["backend"]) != BACKEND:
-            raise BadInput(
-                f"{folder} ran on the {backend} backend, and can only resume there. To carry its rules over "
-                "to this brick, use --from."
-            )
-        return plans.resumed_plan(self.request, folder)
-
     def _latest_of(self, identity: str) -> Path:
-        parent = self.out or plans.RUNS
-        for folder in plans.recent_runs(parent):
+        parent = self.out or run_folders.RUNS
+        for folder in run_folders.recent_runs(parent):
             plan = load_plan(str(folder))
             if plan["backend"] == BACKEND and plan.get("origin", {}).get("brick") == identity:
                 return folder
@@ -103,7 +96,7 @@ class Pull:
             if (plan := await runs.read_plan(brick, name)) is None:
                 continue  # a deploy was cut off before it got this far
             folder = self._folder(seat, plan)
-            with plans.writing(folder):
+            with run_folders.writing(folder):
                 save_plan(str(folder), plan)
                 mirror = await _connect_folder(seat, brick, plan, folder)
                 await mirror.fetch()
@@ -123,7 +116,7 @@ class Pull:
             return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         if wanted and (wanted / PLAN).exists():
             raise BadInput(f"{wanted} holds another run. Choose another --out.")
-        return plans.new_run(plan, wanted)
+        return run_folders.new_run(plan, wanted)
 
 
 def _place(out: Path | None, seat: Seat, identity: str) -> Path | None:

@@ -44,7 +44,8 @@ def compare(
     from bricklearn import comparison
     from bricklearn.cli import terminal
     from bricklearn.parallel import cores
-    from bricklearn.plans import DEFAULT_ACTIONS, writable_folder
+    from bricklearn.plans import DEFAULT_ACTIONS
+    from bricklearn.run_folders import writable_folder
 
     if out:
         if (out / RESULTS).exists():

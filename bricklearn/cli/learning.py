@@ -69,24 +69,17 @@ def _train(request: "Request", robot: str, out: Path | None, resume: bool, json:
 
     backend, port = _backend(robot)
     if resume:
-        out = out or plans.latest_run(request.task)
-        plan = plans.resumed_plan(request, out)
-        if plan["backend"] != backend:
-            raise BadInput(f"{out} ran on the {plan['backend']} backend, and can only resume there.")
+        from bricklearn.resuming import latest_run, resumed_plan
+
+        out = out or latest_run(request.task)
+        plan = resumed_plan(request, out, backend)
     else:
         plan = plans.make_plan(request, backend)
     with terminal.TerminalPerson(yes) as person:
         summary = train(plan, out, person, resume=resume, port=port)
     terminal.print_json(summary) if json else show_run(summary)
     if summary["stopped"]:
-        again = [
-            "bricklearn",
-            "train",
-            "--resume",
-            "--out",
-            summary["run"],
-            *(["--robot", robot] if port else []),
-        ]
+        again = ["bricklearn", "train", "--resume", "--out", summary["run"]] + ["--robot", robot] * bool(port)
         terminal.note(f"Stopped. To go on: {shlex.join(again)}")
         raise typer.Exit(INTERRUPTED)
 

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from bricklearn import plans
+from bricklearn import run_folders
 from bricklearn.playback.happenings import Happenings
 from bricklearn.playback.places import runs_at
 from bricklearn.playback.recording import Recording
@@ -23,7 +23,7 @@ _asking = threading.Lock()  # two threads asking at once would each take the oth
 
 def is_live(folder: Path) -> bool:
     with _asking:
-        return plans.is_live(folder)
+        return run_folders.is_live(folder)
 
 
 class Following:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bricklearn import plans
+from bricklearn import plans, run_folders
 from bricklearn.report import write_report
 from bricklearn.tasks import has_robot
 from bricklearn.training import conduct
@@ -76,7 +76,7 @@ class PacedRun(Run):
 
     def _carry_out(self) -> None:
         folder = Path(self.folder)
-        with plans.writing(folder):
+        with run_folders.writing(folder):
             with suppress(KeyboardInterrupt, BricklearnError):  # the run's last event tells the page
                 conduct(self, self.robot)
             if (folder / LOG).exists():
@@ -95,11 +95,11 @@ class PacedRuns:
             self.started = {folder: run for folder, run in self.started.items() if run.thread.is_alive()}
             if len(self.started) >= MOST_AT_ONCE:
                 raise BadInput(f"{MOST_AT_ONCE} runs are going already. Stop one first.")
-            folder = plans.new_run(plan, None)
+            folder = run_folders.new_run(plan, None)
             try:
                 run = PacedRun(folder, speed)
             except BadInput:
-                plans.discard_unstarted(folder)
+                run_folders.discard_unstarted(folder)
                 raise
             run.thread.start()
             self.started[folder] = run

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import uvicorn
 
-from bricklearn import plans
+from bricklearn import run_folders
 from bricklearn.playback.places import runs_at
 from bricklearn.view.paced import PacedRuns
 from bricklearn.view.routes import make_app
@@ -33,7 +33,7 @@ class ViewServer:
         self.url = f"http://{LOOPBACK}:{port}/"
         self.paced = PacedRuns(config)
         settings = uvicorn.Config(
-            make_app(place or plans.RUNS, self.paced, port),
+            make_app(place or run_folders.RUNS, self.paced, port),
             log_level="error",
             lifespan="off",
             ws="none",

@@ -1,7 +1,6 @@
 """What all robot tasks share: finding the wheels, pulsing them, logging, and getting unstuck."""
 
 from learner.contracts import World, integers
-from learner.errors import BadInput
 from learner.rng import WORLD, Random
 from robot.caretaker import Caretaker, patiently
 from robot.commands import STANDARD_WIRING, commands_of, parse_wiring
@@ -142,8 +141,6 @@ class RobotTask:
         if not plan["declared"]:
             person.tell("Taking the wiring to be {}. If it is not, give --commands.".format(STANDARD_WIRING))
         commands = commands_of(plan["declared"] or parse_wiring(STANDARD_WIRING, ""))
-        if self.motors == 3 and "hand" not in commands:
-            raise BadInput("--commands: this task needs the hand too, as in {}.".format(STANDARD_WIRING))
         commands = {name: commands[name] for name in wanted}
         events.add(
             "commands", commands=commands, source="declared" if plan["declared"] else "standard", pulses=0

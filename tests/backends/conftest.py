@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn import plans
+from bricklearn import plans, run_folders
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
 from robot.seam import DeviceLost
@@ -75,7 +75,7 @@ class Bench:
     def plan(self, actions, config="", folder=None, commands=WIRING):
         (file := self.home / "settings.toml").write_text(config)
         request = plans.Request(actions=actions, config=file, commands=commands)
-        return plans.new_run(plans.make_plan(request, "ev3dev"), folder or self.folder)
+        return run_folders.new_run(plans.make_plan(request, "ev3dev"), folder or self.folder)
 
     def lines(self, name):
         path = self.folder / name

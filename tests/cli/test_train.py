@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn import plans, simulated_run
+from bricklearn import run_folders, simulated_run
 from robot.log import StepLog
 
 
@@ -48,7 +48,7 @@ def test_an_existing_run_is_never_overwritten(cli):
 
 def test_a_run_that_is_being_written_is_left_alone(cli):
     cli("train", "cliff", "--out", "run")
-    with plans.writing(Path("run")):
+    with run_folders.writing(Path("run")):
         assert cli("train", "--resume", "--out", "run", "--actions", 2000).status == 2
     assert len(steps_of("run")) == 1000
 
@@ -148,6 +148,9 @@ def test_a_policy_for_another_task_is_refused_by_name(cli):
         (("forage", "--actions", 0), "--actions"),
         (("forage", "--from", "nowhere"), "nowhere"),
         (("forage", "--resume"), "no forage run"),
+        (("forage", "--commands", "left=A+,right=B+"), "needs the hand"),
+        (("cliff", "--out", __file__), "is a file"),
+        (("cliff", "--out", "x" * 300), "Cannot write"),
         (("cliff", "--wiring", "left=A+,right=C-,hand=B+"), "no robot"),
         (("acrobot:angles=40,speeds=40", "--learner", "q:alpha=3"), "alpha"),
         (("gym:NoSuch-v0",), "NoSuch"),

@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 from robot_figures import DIM, WIRINGS, is_right, scatter, set_out
 
-from learner.errors import BadInput, RunFailed
+from learner.errors import RunFailed
 from robot.commands import STANDARD_WIRING, commands_of, parse_wiring
 from robot.log import Events
 from robot.person import Person
@@ -171,9 +171,3 @@ def test_declared_commands_move_nothing(pulses):
     sent = pulses(robot)
     assert learn(robot, plan | {"declared": STANDARD}) == commands_of(STANDARD)
     assert sent == []
-
-
-def test_food_seeking_needs_the_hand_declared():
-    robot, plan = set_out({}, 0)
-    with pytest.raises(BadInput, match="needs the hand"):
-        learn(robot, plan | {"declared": parse_wiring("left=A+,right=B+", "")})

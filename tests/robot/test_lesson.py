@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn.plans import Request, make_plan, new_run
+from bricklearn.plans import Request, make_plan
+from bricklearn.run_folders import new_run
 from robot.lesson import teach
 from robot.run import Run, save_plan
 from sim.robot import make_robot

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from bricklearn import plans
+from bricklearn import run_folders
 from bricklearn.replay import replay
 from bricklearn.view.guard import MAX_REQUEST_BYTES
 
@@ -85,7 +85,7 @@ def test_stop_asks_whoever_writes_the_run(serve, make_run):
     folder, client = make_run(actions=5), serve()
     assert "nothing to stop" in client.tell("stop", run="forage-1")["error"]
     assert not (folder / "stop").exists()
-    with plans.writing(folder):
+    with run_folders.writing(folder):
         client.tell("stop", run="forage-1")
         assert client.ask("status", run="forage-1")["stopping"]
     assert (folder / "stop").exists()
@@ -121,7 +121,7 @@ def test_ending_the_server_keeps_its_runs(serve, until):
     client.server.stop()
     client.thread.join()
     assert replay(Path("runs", name)).matches
-    assert not plans.is_live(Path("runs", name))
+    assert not run_folders.is_live(Path("runs", name))
 
 
 @pytest.mark.parametrize(

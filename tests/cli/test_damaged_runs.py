@@ -1,0 +1,86 @@
+import json
+from pathlib import Path
+
+import pytest
+
+RESUME = ("train", "--resume", "--out", "run", "--actions", 30)
+
+
+def edit(name, field, value):
+    """Change a dotted field in the first line of one of the run's files."""
+    path = Path("run", name)
+    first, *rest = path.read_text().splitlines()
+    document = table = json.loads(first)
+    *parents, key = field.split(".")
+    for parent in parents:
+        table = table[parent]
+    table[key] = value
+    path.write_text("\n".join([json.dumps(document), *rest]) + "\n")
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path("run").iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("task", "field", "value", "words"),
+    [
+        ("cliff", "seed", "7", '"seed"'),
+        ("cliff", "seed", 7, "not as in log.jsonl"),
+        ("cliff", "actions", None, '"actions"'),
+        ("cliff", "task.name", "clif", "Did you mean 'cliff'"),
+        ("cliff", "learner.options.alpha", 7, "alpha"),
+        ("cliff", "start", {"a": 1}, '"start"'),
+        ("pursuit", "task.options.size", 10**9, "size"),
+        ("grid", "task.attachments", {}, "attachments"),
+        ("line", "settings.sim.body", [], '"settings.sim.body"'),
+        ("line", "settings.robot.pulse_ms", 10**30, '"settings.robot.pulse_ms"'),
+        ("line", "declared", {"left": ["A", 1]}, '"declared"'),
+    ],
+)
+def test_an_edited_plan_is_refused_and_nothing_changes(cli, task, field, value, words):
+    cli("train", task, "--learner", "q", "--actions", 20, "--out", "run")
+    edit("plan.json", field, value)
+    before = contents()
+    finished = cli(*RESUME)
+    assert (finished.status, contents()) == (2, before)
+    assert "plan.json" in finished.err
+    assert words in finished.err
+
+
+def test_a_policy_whose_log_is_gone_is_not_overwritten(cli):
+    cli("train", "cliff", "--actions", 20, "--out", "run")
+    Path("run/log.jsonl").unlink()
+    before = contents()
+    assert (cli(*RESUME).status, contents()) == (2, before)
+
+
+def test_resuming_accepts_any_part_of_the_first_command(cli):
+    Path("small.toml").write_text("sim.arena = {width_cm = 44, height_cm = 90}\nsim.track.width_cm = 3\n")
+    wiring = "left=B+,right=C+"
+    cli(
+        "train",
+        "wander",
+        "--config",
+        "small.toml",
+        "--wiring",
+        wiring,
+        "--commands",
+        wiring,
+        "--actions",
+        20,
+        "--out",
+        "run",
+    )
+    for part in (), ("wander",), ("--config", "small.toml"), ("--wiring", wiring), ("--commands", wiring):
+        assert cli(*RESUME, *part, "--json").json["actions"] == 30
+    Path("small.toml").write_text("")
+    assert "--config" in cli(*RESUME, "--config", "small.toml").err
+
+
+def test_a_run_outlives_its_map(cli):
+    Path("map.txt").write_text("S.G\n")
+    cli("train", "grid:map=map.txt", "--actions", 20, "--out", "run")
+    Path("map.txt").unlink()
+    assert "TASK can be left out" in cli(*RESUME, "grid:map=map.txt").err
+    assert cli(*RESUME).status == 0
