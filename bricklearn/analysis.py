@@ -2,21 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from bricklearn.logs import read_chunks
 from bricklearn.simulation import Simulation
-from bricklearn.summary import name_of
+from bricklearn.stored_plans import checked_plan
+from bricklearn.summary import name_of, percept_name, saved_learner
 from bricklearn.tasks import has_robot
-from learner import policy
 from learner.analysis import Census, is_rational, reaches_goal
 from learner.contracts import GOING, NO_ACTION, Learner, World
 from learner.errors import BadInput
 from learner.loop import Trial
 from learner.rng import VARIATION, Random
 from learner.rpm import is_success
-from robot.log_reader import Log, open_log, starting_learner
-from robot.run import POLICY
+from robot.log_reader import Log, open_log
 from sim.exact import policy_of
 from sim.worlds.table import TableWorld
 
@@ -46,12 +44,11 @@ class Analysis:
 
 def analyse(folder: Path) -> Analysis:
     log = open_log(str(folder))
-    learner = starting_learner(log.header)
-    policy.restore(learner, policy.load(str(folder / POLICY)))
+    learner, _ = saved_learner(log)
     censuses = take_census(log)
     rules = [
         Rule(
-            _percept_name(log.header["world"], percept),
+            percept_name(log.header["world"], percept),
             name_of(log.header["world"]["action_names"], action),
             uses,
             census.detours[percept, action],
@@ -74,7 +71,7 @@ def take_census(log: Log) -> list[Census]:
     """One for each agent."""
     each, episode = log.header["world"]["percepts"], 0
     censuses = [Census() for _ in range(log.header["world"]["agents"])]
-    for chunk in read_chunks(log):
+    for chunk in read_chunks(log, details=()):
         columns = (
             chunk[name].tolist() for name in ("episode", "percept", "action", "reward", "after", "outcome")
         )
@@ -88,11 +85,6 @@ def take_census(log: Log) -> list[Census]:
                 for census in [censuses[after // each]] if outcome == GOING else censuses:
                     census.reward()
     return censuses
-
-
-def _percept_name(world: dict[str, Any], percept: int) -> str:
-    agent, own = divmod(percept, world["percepts"])
-    return (f"agent {agent + 1}: " if world["agents"] > 1 else "") + name_of(world["percept_names"], own)
 
 
 def _judge(learner: Learner, log: Log) -> tuple[bool | None, str]:
@@ -113,13 +105,10 @@ def _judge(learner: Learner, log: Log) -> tuple[bool | None, str]:
 
 
 def _rebuild_world(log: Log) -> World:
-    header = log.header
-    try:
-        world = Simulation(header, header if has_robot(header["task"]) else None).world(header["seed"])
-        if (world.percepts * world.agents, world.actions) == (log.percepts, log.actions):
-            return world
-    except (LookupError, TypeError, ValueError, AttributeError):
-        pass
+    header = checked_plan(log.header, f"{log.path}, line 1")
+    world = Simulation(header, header if has_robot(header["task"]) else None).world(header["seed"])
+    if (world.percepts * world.agents, world.actions) == (log.percepts, log.actions):
+        return world
     raise BadInput(f'{log.path}, line 1: the field "task" does not describe the world that was logged.')
 
 

@@ -2,13 +2,13 @@
 
 import csv
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, TextIO
 
 from bricklearn.logs import read_steps_and_chunks
-from bricklearn.summary import name_of
+from bricklearn.summary import name_of, percept_name
 from robot.log_reader import Log
 
 STEP_COLUMNS = ("step", "episode", "percept", "action", "reward", "after", "outcome")
@@ -24,19 +24,15 @@ def export_steps(log: Log, file: TextIO) -> int:
     """Write the log's own columns, and the percept and action by name. Return the number of rows."""
     writer, rows = csv.writer(file), 0
     world = log.header["world"]
-    percepts, actions = (
-        [as_text(str(name)) for name in world[key]] for key in ("percept_names", "action_names")
-    )
+    percepts = cache(lambda percept: as_text(percept_name(world, percept)))
+    actions = cache(lambda action: as_text(name_of(world["action_names"], action)))
     columns: list[str] = []
     for steps, chunk in read_steps_and_chunks(log):
         if not columns:
             columns = list(steps[0])
             writer.writerow([*map(as_text, columns), "percept_name", "action_name"])
         cells = itemgetter(*columns) if chunk.keys() >= set(columns) else partial(_guarded, columns)
-        writer.writerows(
-            (*cells(step), name_of(percepts, step["percept"]), name_of(actions, step["action"]))
-            for step in steps
-        )
+        writer.writerows((*cells(step), percepts(step["percept"]), actions(step["action"])) for step in steps)
         rows += len(steps)
     if not rows:
         writer.writerow([*STEP_COLUMNS, "percept_name", "action_name"])
@@ -58,7 +54,7 @@ def export_episodes(log: Log, file: TextIO) -> int:
 
 
 def _episodes(log: Log) -> Iterator[tuple[Any, ...]]:
-    steps = chain.from_iterable(steps for steps, _ in read_steps_and_chunks(log))
+    steps = chain.from_iterable(steps for steps, _ in read_steps_and_chunks(log, details=()))
     for episode, run in groupby(steps, itemgetter("episode")):
         length, total = 0, 0.0
         for last in run:

@@ -9,6 +9,7 @@ from typing import Any
 
 from learner.contracts import World, reals
 from learner.loop import Trial, Watcher
+from robot.log_reader import Log, Relearner, Reliver
 from robot.person import Person
 from robot.run import Run
 
@@ -42,6 +43,15 @@ class SimulatedRun(Run):
     def __init__(self, folder: Path, person: Person) -> None:
         super().__init__(str(folder), person, repeatable=True)
         self.twin: Any = None
+
+    def feed(self, relearner: Relearner, past: Log) -> int:
+        from bricklearn.logs import read_chunks
+        from bricklearn.replay import Feeder
+
+        feeder = Feeder(relearner, not isinstance(relearner, Reliver) or relearner.trial.world.compiles)
+        for chunk in read_chunks(past, details=()):
+            feeder.feed(chunk)
+        return feeder.steps
 
     def advance(self, trial: Trial) -> None:
         left = self.plan["actions"] - trial.steps

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from bricklearn.bricks.calibrations import Calibration
+from bricklearn.bricks.calibrations import Calibration, applies_to
 from bricklearn.plans import check_wiring
 from bricklearn.robot_settings import RobotSettings
 from bricklearn.tasks import GYM, Plan, has_robot
@@ -12,7 +12,7 @@ from learner import catalogue, options, policy
 from learner.errors import BadInput, unknown
 from learner.rng import MAX_SEED
 from robot.commands import MOTORS
-from robot.tasks import BUILT_IN
+from robot.tasks import BUILT_IN, load_task
 from sim.settings import SimTables
 from sim.worlds.catalogue import WORLDS, world_module
 
@@ -81,6 +81,17 @@ class RobotPart(Part):
     origin: dict[Literal["brick", "run"], str] = {}
 
 
+def _check_setup(header: Plan) -> None:
+    """What the robot had found out when its log began."""
+    commands = header.get("commands", {})
+    move, turn = commands.get("move", {}), commands.get("turn", {})
+    wheels_differ = move.keys() == turn.keys() and sorted(move[port] * turn[port] for port in move) == [-1, 1]
+    if not wheels_differ or len(commands.get("hand", {})) != load_task(header["task"]).motors - 2:
+        raise BadInput('the field "commands" is missing or wrong.')
+    if applies_to(header) and not header["calibration"]:
+        raise BadInput('the field "calibration" is missing.')
+
+
 def checked_plan(plan: Plan, source: str) -> Plan:
     """The plan, with defaults for the options and settings that it lacks."""
     try:
@@ -89,6 +100,8 @@ def checked_plan(plan: Plan, source: str) -> Plan:
             policy.check(plan["start"], 'field "start"')
         if has_robot(plan["task"]):
             plan["settings"] = RobotPart.model_validate(plan).settings.model_dump(mode="json")
+            if "world" in plan:
+                _check_setup(plan)
             check_wiring(plan["task"], plan["settings"]["sim"]["wiring"], plan["declared"])
     except ValidationError as errors:
         error = errors.errors()[0]

@@ -28,6 +28,7 @@ LEARNERS = {
 }
 
 MAX_RULES = 10**7
+MAX_AGENTS = 100
 
 
 def _module(name: str) -> "Any":
@@ -46,16 +47,22 @@ def resolve(choice: "str | Mapping[str, Any]", actions: "int | None" = None) -> 
     return {"name": name, "options": options}
 
 
-def make_learner(
-    choice: "str | Mapping[str, Any]", percepts: int, actions: int, seed: int = 0, agents: int = 1
-) -> Learner:
-    """A learner that knows nothing yet; for several agents, a team of independent ones."""
+def check_size(percepts: int, actions: int, agents: int) -> None:
+    if agents > MAX_AGENTS:
+        raise BadInput("{:,} agents is past the limit of {}.".format(agents, MAX_AGENTS))
     if percepts * actions * agents > MAX_RULES:
         raise BadInput(
             "{:,} percepts by {:,} actions is past the limit of {:,} rules.".format(
                 percepts * agents, actions, MAX_RULES
             )
         )
+
+
+def make_learner(
+    choice: "str | Mapping[str, Any]", percepts: int, actions: int, seed: int = 0, agents: int = 1
+) -> Learner:
+    """A learner that knows nothing yet; for several agents, a team of independent ones."""
+    check_size(percepts, actions, agents)
     resolved = resolve(choice, actions)
     build, rng = _module(resolved["name"]).build, Random(seed, LEARNER)
     members = tuple(build(percepts, actions, rng, **resolved["options"]) for _ in range(agents))

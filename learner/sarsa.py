@@ -19,6 +19,7 @@ OPTIONS = {
 OPTIONS.update(q_learning.OPTIONS)
 
 NO_RULE = -1
+MOST_ERROR = 1e100  # accumulating traces can diverge, and a policy must stay finite
 
 
 class Sarsa(QLearning):
@@ -74,7 +75,7 @@ class SarsaLambda(Sarsa):
         self.traces.refresh(rule)
         self.traces.open(rule)
         self.traces.mark(rule, self.kept, 1.0)
-        self.traces.reinforce(self.alpha * (target - self.values[rule]))
+        self.traces.reinforce(self.alpha * min(max(target - self.values[rule], -MOST_ERROR), MOST_ERROR))
 
     def row(self, percept: int) -> int:
         for action in range(self.actions):

@@ -5,9 +5,10 @@ import math
 import os
 
 from learner import policy, storage
-from learner.catalogue import make_learner
+from learner.catalogue import check_size, make_learner, resolve
 from learner.contracts import OUTCOMES, Learner
 from learner.errors import BadInput
+from learner.loop import Trial
 from robot.log import VERSION, is_whole
 
 TYPE_CHECKING = False
@@ -40,13 +41,12 @@ class Log:
         self.path = path
         with self._open() as file:
             self.header = storage.parse(self._first_line(file)[1], path, "log", VERSION)
-        for field, kind in HEADER_FIELDS:
-            value = self.header  # type: Any
-            for key in field.split("."):
-                value = value.get(key) if isinstance(value, dict) else None
-            least = 0 if field == "seed" else 1
-            if type(value) is not kind or (isinstance(value, int) and value < least):
-                raise BadInput('{}, line 1: the field "{}" is missing or wrong.'.format(path, field))
+        try:
+            check_header(self.header)
+        except BadInput as problem:
+            raise BadInput("{}, line 1: {}".format(path, problem)) from None
+        if self.header.get("start") is not None:
+            self.header["start"] = policy.check(self.header["start"], path + ', line 1, in "start"')
         world = self.header["world"]
         self.percepts, self.actions = world["percepts"] * world["agents"], world["actions"]
 
@@ -112,7 +112,21 @@ class Log:
         return step
 
 
+def check_header(header: "dict[str, Any]") -> None:
+    for field, kind in HEADER_FIELDS:
+        value = header  # type: Any
+        for key in field.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        least = 0 if field == "seed" else 1
+        if type(value) is not kind or (isinstance(value, int) and not least <= value < 2**63):
+            raise BadInput('the field "{}" is missing or wrong.'.format(field))
+    resolve(header["learner"])
+    check_size(header["world"]["percepts"], header["world"]["actions"], header["world"]["agents"])
+
+
 def open_log(folder: str) -> Log:
+    if os.path.isfile(folder):
+        raise BadInput("{} is a file. Name a run's folder, which holds log.jsonl.".format(folder))
     return Log(os.path.join(folder, "log.jsonl"))
 
 
@@ -135,12 +149,39 @@ class Relearner:
         self.episode = 0
 
     def feed(self, step: "dict[str, Any]") -> None:
-        self.enter(step["episode"])
-        outcome = OUTCOME_CODES[step["outcome"]]
-        self.learner.learn(step["percept"], step["action"], float(step["reward"]), step["after"], outcome)
+        episode, percept, action, after = step["episode"], step["percept"], step["action"], step["after"]
+        self.take(episode, percept, action, float(step["reward"]), after, OUTCOME_CODES[step["outcome"]])
+
+    def relearn(
+        self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int
+    ) -> None:
+        self.enter(episode)
+        self.learner.act(percept)  # for the random numbers that it drew, and so that it can explain itself
+        self.learner.learn(percept, action, reward, after, outcome)
+
+    take = relearn  # under two names, since compiled code has no super()
 
     def enter(self, episode: int) -> None:
         """Bring the learner to the moment at which it chose a step of this episode."""
         if episode != self.episode:
             self.episode = episode
             self.learner.begin()
+
+
+class Reliver(Relearner):
+    """Takes a whole trial through its log. The world follows for as long as it stays `in_step` with it."""
+
+    def __init__(self, trial: Trial, in_step: bool) -> None:
+        super().__init__(trial.learner)
+        self.trial = trial
+        self.in_step = in_step
+
+    def take(self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
+        trial = self.trial
+        if episode != self.episode:
+            trial.age = 0
+            if self.in_step:
+                trial.world.reset()
+        self.relearn(episode, percept, action, reward, after, outcome)
+        self.in_step = self.in_step and trial.world.step(action)[0] == after
+        trial.tally(reward, after, outcome)

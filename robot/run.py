@@ -10,7 +10,7 @@ from learner.errors import BadInput, BricklearnError, RunFailed
 from learner.loop import Trial
 from robot import log
 from robot.log import Events, Journal, StepLog
-from robot.log_reader import OUTCOME_CODES, Log, Relearner, starting_learner
+from robot.log_reader import Log, Relearner, Reliver, starting_learner
 from robot.person import Person
 from robot.seam import DeviceLost
 from robot.supervision import Supervisor
@@ -49,8 +49,8 @@ class Run:
             if os.path.exists(self.path(STOP)):
                 os.remove(self.path(STOP))
             self.event_journal = self.events.journal = Journal(self.path(EVENTS))
-            self.events.step = sum(1 for _ in self.past or ())
-            self.events.add("resume" if self.past else "start")
+            self.events.step = sum(1 for _ in self.past.lines()) if self.past else 0
+            self.events.add("resume" if self.past else "start", version=log.VERSION)
         except OSError as error:
             raise self._disk_failure(error) from None
         return self
@@ -88,31 +88,28 @@ class Run:
         journal = Journal(self.path(LOG))
         try:
             self.steps = StepLog(journal, world)
-            trial = Trial(world, learner, self.steps)
+            trial = Trial(world, learner)
             if self.past:
                 self._catch_up(trial, self.past)
-            self.trial = trial
+            self.trial, trial.watcher = trial, self.steps
             self._carry_on(trial, supervisor or Supervisor())
         finally:
             journal.close()
 
     def _catch_up(self, trial: Trial, past: Log) -> None:
         """Live through the log again, so that a simulated run goes on exactly as an unbroken one would."""
-        world, steps, relearner = trial.world, self.steps, Relearner(trial.learner)
-        in_step = self.repeatable
-        for step in past:
-            if step["episode"] != relearner.episode:
-                trial.age = 0
-                if in_step:
-                    world.reset()
-            relearner.enter(step["episode"])
-            trial.learner.act(step["percept"])  # for the random numbers that it drew
-            relearner.feed(step)
-            in_step = in_step and world.step(step["action"])[0] == step["after"]
-            trial.tally(step["reward"], step["after"], OUTCOME_CODES[step["outcome"]])
-        steps.steps, steps.episode, steps.in_episode = trial.steps, relearner.episode, trial.age > 0
-        if not in_step:
+        reliver, steps = Reliver(trial, self.repeatable), self.steps
+        self.feed(reliver, past)
+        steps.steps, steps.episode, steps.in_episode = trial.steps, reliver.episode, trial.age > 0
+        if not reliver.in_step:
             self._abandon_episode(trial)
+
+    def feed(self, relearner: Relearner, past: Log) -> int:
+        """Feed it the whole log, and return the number of steps. The laptop has a faster way."""
+        step = {"step": 0}
+        for step in past:
+            relearner.feed(step)
+        return step["step"]
 
     def _abandon_episode(self, trial: Trial) -> None:
         if trial.age:
@@ -121,13 +118,13 @@ class Run:
         self.steps.in_episode = False
 
     def _carry_on(self, trial: Trial, supervisor: Supervisor) -> None:
-        total, glanced = self.plan["actions"], -GLANCE_SECONDS
+        total, glanced, stop_file = self.plan["actions"], -GLANCE_SECONDS, self.path(STOP)
         supervisor.start()
         while trial.steps < total:
             if time.monotonic() - glanced >= GLANCE_SECONDS:
                 glanced = time.monotonic()
                 self.person.progress(trial.steps, total, trial.successes)
-                if os.path.exists(self.path(STOP)):
+                if os.access(stop_file, os.F_OK):
                     raise KeyboardInterrupt
             try:
                 self.advance(trial)
@@ -148,11 +145,8 @@ class Run:
         learner, steps = self.trial.learner, self.trial.steps
         if steps != self.steps.steps:  # stopped between learning a step and logging it: the log decides
             past = Log(self.path(LOG))
-            relearner, steps = Relearner(starting_learner(past.header)), 0
-            for step in past:
-                relearner.feed(step)
-                steps += 1
-            learner = relearner.learner
+            learner = starting_learner(past.header)
+            steps = self.feed(Relearner(learner), past)
         self.events.step = steps
         storage.save(self.path(POLICY), policy.snapshot(learner, self.plan["task"], self.choice, steps))
 

@@ -10,8 +10,14 @@ from learner.rng import MAX_SEED
 MAX_ACTIONS = 10**12
 TASK_HELP = "A name with options (forage, line, wander, cliff, pursuit:size=9), a .py file, or gym:ID."
 
+
+def run_folder(path: Path) -> Path:
+    """A run's log stands for the run."""
+    return path.parent if path.name == "log.jsonl" else path
+
+
 Task = Annotated[str, Argument(metavar="TASK", help=TASK_HELP)]
-RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.", callback=run_folder)]
 Learner = Annotated[
     str | None, Option(help="A name with options: ps, rpm, q:alpha=0.1. Default: the task's.")
 ]

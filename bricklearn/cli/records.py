@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bricklearn.cli import options
-from learner.errors import BadInput
 
 app = typer.Typer()
 
@@ -24,23 +23,15 @@ def export(
 ) -> None:
     """Write a run's log as CSV."""
     from bricklearn.cli import terminal
+    from bricklearn.drafts import draft_of
     from bricklearn.export import export_episodes, export_steps
     from robot.log_reader import open_log
 
     log = open_log(str(run))
     name, write = ("episodes.csv", export_episodes) if episodes else ("steps.csv", export_steps)
     target = out if out and out.suffix.lower() == ".csv" else (out or run) / name
-    draft = target.with_name(target.name + ".new")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", newline="", encoding="utf-8") as file:
-                rows = write(log, file)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot write {target}: {error.strerror}.") from None
+    with draft_of(target) as draft, draft.open("w", newline="", encoding="utf-8", errors="replace") as file:
+        rows = write(log, file)
     if json:
         terminal.print_json({"file": str(target), "rows": rows})
     else:
@@ -60,6 +51,10 @@ def replay(run: options.RunFolder, json: options.Json = False) -> None:
         terminal.print_json(asdict(verdict))
     elif verdict.matches:
         terminal.say(f"The policy matches what its {verdict.steps:,} logged steps teach.")
+    elif verdict.missing_steps:
+        terminal.say(
+            f"The policy does not match the log, which lacks its last {verdict.missing_steps:,} step(s)."
+        )
     else:
         terminal.say(
             f"The policy does not match the log: after {verdict.steps:,} steps "

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from bricklearn.cli.terminal import out, say, table
+from robot.commands import spell
 
 
 def show_run(summary: dict[str, Any]) -> None:
     if "commands" in summary:
-        rows = [(name.capitalize(), _ports(outputs)) for name, outputs in summary["commands"].items()]
+        rows = [(name.capitalize(), spell(outputs)) for name, outputs in summary["commands"].items()]
         out.print(table("Commands", ("command", "motor outputs"), rows))
     if "rules" in summary:
         say("Rules learned")
@@ -23,7 +24,3 @@ def show_run(summary: dict[str, Any]) -> None:
     for label, name in (("Log", "log.jsonl"), ("Report", "report.html")):
         if (path := Path(summary["run"], name)).exists():
             say(f"{label + ':':7} {path}")
-
-
-def _ports(outputs: dict[str, int]) -> str:
-    return " ".join(port + ("+" if sign > 0 else "-") for port, sign in sorted(outputs.items()))

@@ -1,6 +1,5 @@
 """Talking to the user: results on standard output, everything else on standard error."""
 
-import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from rich.prompt import Confirm
 from rich.table import Table
 from rich.text import Text
 
+from bricklearn.playback.wire import to_json
 from learner.errors import RunFailed
 from robot.person import Person
 
@@ -30,7 +30,7 @@ def note(message: str) -> None:
 
 
 def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(result), flush=True)
+    print(to_json(result), flush=True)
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:

@@ -29,7 +29,7 @@ def report(
     from bricklearn.report import REPORT, write_report
 
     target = out / REPORT if out and out.suffix.lower() not in (".html", ".htm") else out
-    folders = [folder for run in runs for folder in sorted(runs_at(run)) or [run]]
+    folders = [folder for run in map(options.run_folder, runs) for folder in sorted(runs_at(run)) or [run]]
     written = write_report(folders, target)
     if json:
         terminal.print_json({"report": str(written), "runs": [str(folder) for folder in folders]})

@@ -12,10 +12,10 @@ from bricklearn.logs import CHUNK, Chunk, read_chunks
 from bricklearn.playback.happenings import Happenings
 from bricklearn.playback.narrator import Narrator, rounded
 from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row, row_of, with_totals
-from bricklearn.replay import ChunkRelearner, Relearning
+from bricklearn.replay import Feeder, Relearning
 from bricklearn.summary import name_of
 from learner.contracts import OUTCOMES, Learner
-from robot.log_reader import open_log
+from robot.log_reader import Relearner, open_log
 from robot.run import EVENTS
 
 MOST_SAMPLES = 1024
@@ -108,8 +108,9 @@ class Recording:
         first = min(first, self.steps)
         marks = (mark for mark in (*self._bookmarks, *self._reel_ends) if mark.row["step"] <= first)
         row, learner = deepcopy(max(marks, key=lambda mark: mark.row["step"]))
-        relearner = ChunkRelearner(learner)
+        relearner = Relearner(learner)
         relearner.episode = row["episode"]
+        feeder = Feeder(relearner)
         rows: list[Row] = []
         last = min(first + count, self.steps)
         chunks = read_chunks(self.log, row["offset"], row["step"])
@@ -117,8 +118,7 @@ class Recording:
             chunk = with_totals(raw, rows[-1] if rows else row)
             skipped = int(np.searchsorted(chunk["step"], first, "right"))
             if skipped:
-                relearner.load(chunk)
-                relearner.feed_rows(0, skipped)
+                feeder.feed(chunk, 0, skipped)
                 row = row_of(chunk, skipped - 1)
             wanted = range(skipped, int(np.searchsorted(chunk["step"], last, "right")))
             rows += [row_of(chunk, index) for index in wanted]
@@ -133,7 +133,7 @@ class Recording:
         return {"first": first, "rules": rules, "frames": frames, "names": names}
 
     def _narrate(
-        self, rows: list[Row], relearner: ChunkRelearner, narrator: Narrator, most_changes: int
+        self, rows: list[Row], relearner: Relearner, narrator: Narrator, most_changes: int
     ) -> list[Row]:
         # A step lost to a loose cable drew random numbers that the log does not show.
         lost = (event["step"] for event in self.happenings.of_kind("fault") if event.get("kind") == "cable")

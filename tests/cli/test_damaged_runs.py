@@ -84,3 +84,41 @@ def test_a_run_outlives_its_map(cli):
     Path("map.txt").unlink()
     assert "TASK can be left out" in cli(*RESUME, "grid:map=map.txt").err
     assert cli(*RESUME).status == 0
+
+
+@pytest.mark.parametrize("command", [("replay", "run"), ("report", "run"), ("analyse", "run"), RESUME])
+@pytest.mark.parametrize(
+    ("field", "value", "words"),
+    [
+        ("start", {"a": 1}, '"start"'),
+        ("learner.name", "qq", "Did you mean 'q'"),
+        ("world.percepts", 10**12, "limit"),
+        ("world.agents", 10**4, "limit"),
+        ("actions", 10**400, '"actions"'),
+    ],
+    ids=lambda part: str(part)[:14],
+)
+def test_an_edited_header_is_refused_with_its_field(cli, command, field, value, words):
+    cli("train", "cliff", "--actions", 20, "--out", "run")
+    edit("log.jsonl", field, value)
+    finished = cli(*command)
+    assert finished.status == 2
+    assert "log.jsonl, line 1" in finished.err
+    assert words in finished.err
+
+
+@pytest.mark.parametrize("field", ["commands", "commands.turn", "calibration"])
+def test_a_robot_does_not_go_on_without_its_set_up(cli, field):
+    cli("demo", "--actions", 20, "--out", "run")
+    edit("log.jsonl", field, None if field == "calibration" else {})
+    finished = cli(*RESUME)
+    assert finished.status == 2
+    assert f'"{field.partition(".")[0]}"' in finished.err
+
+
+def test_replay_says_when_the_log_lacks_steps(cli):
+    cli("train", "cliff", "--actions", 20, "--out", "run")
+    Path("run/log.jsonl").write_bytes(Path("run/log.jsonl").read_bytes()[:-20])
+    finished = cli("replay", "run")
+    assert finished.status == 1
+    assert "lacks its last 1 step" in finished.out

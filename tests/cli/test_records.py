@@ -120,6 +120,9 @@ def test_a_bad_log_is_refused_with_its_line_and_field(cli, command, line, change
     [
         ({"tables": {"values": [1.0]}}, '"values"'),
         ({"tables": {"values": ["x"] * 192}}, '"values"'),
+        ({"tables": {"values": [1e308] * 192}}, '"values"'),
+        ({"tables": {}}, '"values"'),
+        ({"learner": {"name": "q", "options": {"alpha": 9}}}, "alpha"),
         ({"steps": None}, '"steps"'),
         ({"format": "other"}, '"format"'),
     ],
@@ -132,3 +135,18 @@ def test_a_bad_policy_is_refused_with_its_field(cli, change, words):
         assert words in finished.err
         assert "policy.json" in finished.err
     assert not Path("next").exists()
+
+
+@pytest.mark.parametrize("command", ["replay", "export", "report", "analyse"])
+def test_a_log_stands_for_its_run(cli, command):
+    cli("train", "cliff", "--actions", 20, "--out", "run")
+    assert cli(command, LOG).status == 0
+    assert "is a file" in cli(command, "run/events.jsonl").err
+
+
+def test_a_learner_that_diverges_still_leaves_a_policy_that_loads(cli):
+    learner = "sarsa:lambda=1,gamma=1,alpha=1,traces=accumulating"
+    cli("train", "cliff", "--learner", learner, "--actions", 5000, "--out", "run")
+    assert max(map(abs, json.loads(POLICY.read_text())["tables"]["values"])) > 1e50
+    assert cli("replay", "run", "--json").json["matches"]
+    assert cli("train", "cliff", "--from", "run", "--actions", 20).status == 0

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn import run_folders, simulated_run
+from bricklearn import replay, run_folders, simulated_run
 from robot.log import StepLog
 
 
@@ -67,6 +68,20 @@ def test_a_compiled_run_writes_the_same_log(cli, monkeypatch):
     cli(*command, "compiled")
     assert steps_of("compiled") == steps_of("plain")
     assert cli("replay", "compiled").status == 0
+
+
+@pytest.mark.parametrize("task", ["wander", "gym:FrozenLake-v1"])
+def test_a_long_log_is_relived_compiled_to_the_same_result(cli, monkeypatch, task):
+    cli("train", task, "--actions", 700, "--out", "unbroken")
+    cli("train", task, "--actions", 500, "--out", "run")
+    monkeypatch.setattr(replay, "WORTH_COMPILING", 0)
+    assert cli("train", "--resume", "--out", "run", "--actions", 700).status == 0
+    assert steps_of("run") == steps_of("unbroken")
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped():
+    command = [sys.executable, "-m", "bricklearn", "train", "cliff", "--out", "\N{SNOWMAN}"]
+    assert b"\\u2603" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
