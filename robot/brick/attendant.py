@@ -23,8 +23,10 @@ class Attendant(Person):
         self.news = ""
         self.shown = -PROGRESS_SECONDS
         self.questions = 0
+        self.interruption = None  # type: BaseException | None
 
     def tell(self, message: str) -> None:
+        self._insist()
         self.news = message
         self.laptop.send("tell", text=message)
         self.panel.show(self.score, message)
@@ -39,6 +41,7 @@ class Attendant(Person):
         return self._await_answer("ask", question, YES_OR_NO, "Middle button: yes\nDown button: no")
 
     def progress(self, steps: int, total: int, successes: int) -> None:
+        self._insist()
         if steps < total and time.monotonic() - self.shown < PROGRESS_SECONDS:
             return
         self.shown = time.monotonic()
@@ -52,6 +55,11 @@ class Attendant(Person):
         while not self.panel.pressed():
             time.sleep(POLL_SECONDS)
 
+    def _insist(self) -> None:
+        """A run that is still here has swallowed its interruption, in a task file's `except` or an import."""
+        if self.interruption:
+            raise self.interruption
+
     def _await_answer(self, kind: str, text: str, meanings: "dict[str, bool]", hint: str) -> bool:
         self.questions += 1
         held = self.panel.pressed()  # a finger still on the last answer does not give this one
@@ -60,6 +68,7 @@ class Attendant(Person):
         self.panel.light("AMBER")
         answers, question = self.laptop.answers, str(self.questions)
         while question not in answers:
+            self._insist()
             time.sleep(POLL_SECONDS)
             held, before = self.panel.pressed(), held
             for button in held:

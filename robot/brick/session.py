@@ -81,7 +81,8 @@ class Session:
         """Only the first time, so that nothing cuts the stopping and saving short."""
         if not self.ending:
             self.ending = True
-            raise RunFailed(LINK_LOST) if self.laptop.lost else KeyboardInterrupt
+            self.person.interruption = RunFailed(LINK_LOST) if self.laptop.lost else KeyboardInterrupt()
+            raise self.person.interruption
 
     def _say_last(self, words: str, failed: bool) -> None:
         self.panel.show(self.person.score, words)

@@ -234,3 +234,28 @@ def test_a_request_is_answered_at_the_laptop_or_on_the_brick(brick, launch, unti
     said = calibrate.stderr.read()
     assert (calibrate.returncode, "--yes" in said) == ((1, True) if answer == "nobody" else (0, False))
     brick.assert_at_rest()
+
+
+@pytest.mark.parametrize("how", ["link", "TERM"])
+def test_a_task_that_swallows_its_interruption_is_stopped_all_the_same(brick, spin, until, how):
+    deaf = f"""
+    import os, time
+    if os.environ["HOME"] == {str(brick.home)!r} and not os.path.exists({str(brick.home / "deaf")!r}):
+        try:
+            open({str(brick.home / "deaf")!r}, "w").close()
+            while True:
+                time.sleep(0.01)
+        except BaseException:
+            pass
+    return 0"""
+    Path("spin.py").write_text(Path("spin.py").read_text().replace("\n    return 0", deaf))
+
+    def interrupt():
+        until((brick.home / "deaf").exists)
+        brick.hardware.switch_on("ssh-drop") if how == "link" else brick.console.signal(signal.SIGTERM)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    spin(brick, 200)
+    brick.assert_at_rest()
+    assert brick.last_event("run")["reason"] == ("failed" if how == "link" else "stopped")
+    assert len(brick.steps("run")) <= 1
