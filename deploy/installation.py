@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -41,7 +42,6 @@ async def _install(brick: Brick, bundle: Bundle, tell: Callable[[str], None], **
     missing = reply.get("missing", [])
     if missing:
         tell(f"Uploading {len(missing)} of {len(bundle.files)} files.")
-        await brick.sftp.makedirs(INCOMING, exist_ok=True)
         contents = {bundle.manifest[path]: bundle.files[path] for path in missing}
         # The installer checks each file against its name, so a cut leaves nothing that passes for whole.
         await asyncio.gather(*(_upload(brick, name, content) for name, content in contents.items()))
@@ -57,5 +57,6 @@ async def _install(brick: Brick, bundle: Bundle, tell: Callable[[str], None], **
 
 
 async def _upload(brick: Brick, name: str, content: bytes) -> None:
-    async with brick.sftp.open(f"{INCOMING}/{name}", "wb") as file:
+    """Never over an earlier upload, which another laptop may just have linked into a version."""
+    async with brick.sftp.open(f"{INCOMING}/{name}.{secrets.token_hex(4)}", "wb") as file:
         await file.write(content)

@@ -32,15 +32,19 @@ def main(order: str) -> None:
 def install(version: str, manifest: "dict[str, str]", switch: bool, task: "Any") -> "dict[str, Any]":
     if not os.path.isdir("/sys/class/board-info"):  # so that a mistyped address gets no file
         return {"error": "It does not run ev3dev. Use the address on the brick's screen.", "status": 1}
-    os.makedirs(VERSIONS, exist_ok=True)
+    for place in (VERSIONS, INCOMING):
+        os.makedirs(place, exist_ok=True)
     fcntl.flock(os.open(VERSIONS, os.O_RDONLY), fcntl.LOCK_EX)  # one laptop at a time
     folder = os.path.join(VERSIONS, version)
-    sources = {path: find(path, digest, version) for path, digest in manifest.items()}
+    versions, uploads = [version, *os.listdir(VERSIONS)], os.listdir(INCOMING)
+    sources = {path: find(path, digest, versions, uploads) for path, digest in manifest.items()}
     missing = sorted(path for path, source in sources.items() if not source)
     if missing:
         return {"missing": missing}
     if any(source != os.path.join(folder, path) or not is_built(source) for path, source in sources.items()):
         build(folder, sources)
+    for name in uploads:
+        os.remove(os.path.join(INCOMING, name))
     sys.path[0] = folder
     return take_up(folder, switch, task)
 
@@ -62,10 +66,11 @@ def take_up(folder: str, switch: bool, task: "Any") -> "dict[str, Any]":
     return reply
 
 
-def find(path: str, digest: str, version: str) -> str:
+def find(path: str, digest: str, versions: "list[str]", uploads: "list[str]") -> str:
     """A file on the brick that has this content, or else an empty name."""
-    places = [os.path.join(VERSIONS, name, path) for name in (version, *os.listdir(VERSIONS))]
-    for place in (*places, os.path.join(INCOMING, digest)):
+    places = [os.path.join(VERSIONS, name, path) for name in versions]
+    places += [os.path.join(INCOMING, name) for name in uploads if name.startswith(digest)]
+    for place in places:
         if os.path.isfile(place):
             with open(place, "rb") as file:
                 if hashlib.sha256(file.read()).hexdigest().startswith(digest):
@@ -100,7 +105,6 @@ def build(folder: str, sources: "dict[str, str]") -> None:
     if os.path.exists(folder):  # it was damaged
         os.rename(folder, draft + ".damaged")
     os.rename(draft, folder)
-    remove(INCOMING)
 
 
 def make_current(folder: str) -> None:
@@ -119,7 +123,9 @@ def make_current(folder: str) -> None:
     os.replace(CURRENT + ".new", CURRENT)
     flush(HOME)
     for name in set(os.listdir(VERSIONS)) - {os.path.basename(folder), os.path.basename(previous)}:
-        remove(os.path.join(VERSIONS, name))
+        import shutil
+
+        shutil.rmtree(os.path.join(VERSIONS, name), ignore_errors=True)
 
 
 def flush(*paths: str) -> None:
@@ -127,9 +133,3 @@ def flush(*paths: str) -> None:
         descriptor = os.open(path, os.O_RDONLY)
         os.fsync(descriptor)
         os.close(descriptor)
-
-
-def remove(folder: str) -> None:
-    import shutil
-
-    shutil.rmtree(folder, ignore_errors=True)

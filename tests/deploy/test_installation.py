@@ -1,8 +1,10 @@
+import asyncio
 import os
 from pathlib import Path
 
 import pytest
 
+from deploy import installation
 from deploy.bundle import Bundle, our_program
 
 
@@ -128,3 +130,19 @@ def test_a_computer_that_is_no_brick_gets_no_file(bricks, spin):
     failed = spin(stranger, 3)
     assert (failed.status, "does not run ev3dev" in failed.err) == (1, True)
     assert not list(stranger.home.iterdir())
+
+
+def test_two_laptops_that_upload_at_once_both_succeed(bricks, cli, launch, monkeypatch):
+    brick, upload, other = bricks(blank=True), installation._upload, []
+
+    async def overtaken(*arguments):
+        if not other:
+            other.append(asyncio.create_task(asyncio.to_thread(launch("doctor", brick.address, "-y").wait)))
+        await other[0]
+        await upload(*arguments)
+
+    monkeypatch.setattr(installation, "_upload", overtaken)
+    assert cli("doctor", brick.address, "--yes", "--json").json["ok"]
+    assert other[0].result() == 0
+    assert len(set(uploads(brick))) == len(uploads(brick))
+    assert not list((brick.ours / "incoming").iterdir())
