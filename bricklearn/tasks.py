@@ -1,5 +1,6 @@
 """From the TASK that a user types to a world, whatever its kind."""
 
+import os
 from typing import Any
 
 from bricklearn.text_files import read_text
@@ -36,6 +37,8 @@ def resolve_task(text: str) -> Task:
     from robot.tasks import BUILT_IN
 
     if name not in BUILT_IN:
+        if os.path.isfile(text):
+            raise BadInput(f"A task file's name ends in .py. If {text} is a map, write grid:map={text}")
         raise unknown("task", name, [*BUILT_IN, *WORLDS])
     return {"name": name, "options": options.resolve(name, {}, given)}
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 VERSION = 1
-LARGEST = 1e200  # entry of a table: learning on from there cannot overflow
+LARGEST = 1e300  # entry of a table: learning on from there cannot overflow
 FIELDS = {"task": dict, "learner": dict, "percepts": int, "actions": int, "steps": int, "tables": dict}
 
 

@@ -1,6 +1,8 @@
 """demo and train."""
 
 import shlex
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 INTERRUPTED = 130
-SERIAL = "serial:"
 
 
 @app.command()
@@ -68,16 +69,18 @@ def _train(request: "Request", robot: str, out: Path | None, resume: bool, json:
     from bricklearn.training import train
 
     backend, port = _backend(robot)
-    if resume:
-        from bricklearn.resuming import latest_run, resumed_plan
+    with redirect_stdout(sys.stderr):  # an environment or a task file may print
+        if resume:
+            from bricklearn.resuming import latest_run, resumed_plan
 
-        out = out or latest_run(request.task)
-        plan = resumed_plan(request, out, backend)
-    else:
-        plan = plans.make_plan(request, backend)
-    with terminal.TerminalPerson(yes) as person:
-        summary = train(plan, out, person, resume=resume, port=port)
-    terminal.print_json(summary) if json else show_run(summary)
+            out = out or latest_run(request.task)
+            plan = resumed_plan(request, out, backend)
+        else:
+            plan = plans.make_plan(request, backend)
+        with terminal.TerminalPerson(yes) as person:
+            summary = train(plan, out, person, resume=resume, port=port)
+    show = terminal.print_json if json else show_run
+    show(summary)
     if summary["stopped"]:
         again = ["bricklearn", "train", "--resume", "--out", summary["run"]] + ["--robot", robot] * bool(port)
         terminal.note(f"Stopped. To go on: {shlex.join(again)}")
@@ -87,6 +90,8 @@ def _train(request: "Request", robot: str, out: Path | None, resume: bool, json:
 def _backend(robot: str) -> tuple[str, str]:
     if robot.lower() == "sim":
         return "sim", ""
-    if robot.lower().startswith(SERIAL) and robot[len(SERIAL) :]:
-        return "serial", robot[len(SERIAL) :]
+    from deploy.address import serial_port
+
+    if port := serial_port(robot):
+        return "serial", port
     raise BadInput(f"--robot must be sim or serial:PORT, not {robot!r}. For a brick with ev3dev, use deploy.")

@@ -2,7 +2,7 @@
 
 import sys
 
-from learner.errors import BadInput, unknown
+from learner.errors import BadInput, RunFailed, unknown
 from robot.seam import SENSES, Robot
 from robot.tasks.parts import Now, Pulse
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, ScriptedWorld
@@ -93,6 +93,8 @@ class TaskFile(ScriptedTask):
         def guarded(now: Now) -> "Any":
             try:
                 value = function(now)
+            except RunFailed:  # from a signal handler, and no fault of the file's
+                raise
             except (Exception, SystemExit) as error:
                 raise self.traced(error, function.__code__.co_firstlineno) from None
             try:

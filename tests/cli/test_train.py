@@ -38,6 +38,12 @@ def test_json_is_one_line_that_agrees_with_the_log(cli):
     assert (result["commands"]["move"], result["commands"]["hand"]) == ({"A": 1, "B": -1}, {"C": -1})
 
 
+def test_what_a_task_prints_stays_out_of_the_json(cli):
+    source = (Path(__file__).parents[2] / "examples" / "park.py").read_text()
+    Path("noisy.py").write_text(source + "import sys\nsys.stdout.write('hello')\n")
+    assert cli("train", "noisy.py", "--actions", 5, "--json").json["actions"] == 5
+
+
 def test_an_existing_run_is_never_overwritten(cli):
     cli("train", "cliff", "--out", "run")
     before = steps_of("run")
@@ -166,6 +172,7 @@ def test_a_policy_for_another_task_is_refused_by_name(cli):
         (("forage", "--commands", "left=A+,right=B+"), "needs the hand"),
         (("cliff", "--out", __file__), "is a file"),
         (("cliff", "--out", "x" * 300), "Cannot write"),
+        ((sys.executable,), "grid:map="),
         (("cliff", "--wiring", "left=A+,right=C-,hand=B+"), "no robot"),
         (("acrobot:angles=40,speeds=40", "--learner", "q:alpha=3"), "alpha"),
         (("gym:NoSuch-v0",), "NoSuch"),

@@ -75,6 +75,15 @@ def test_a_saved_policy_restores_its_rules(choice):
     assert list(map(blank.best, range(blank.percepts))) == list(map(learner.best, range(blank.percepts)))
 
 
+@pytest.mark.parametrize("choice", VARIANTS)
+def test_a_policy_saved_before_any_step_loads(choice):
+    saved = policy.snapshot(start(choice).learner, TASK, resolve(choice), 0)
+    trial = start(choice)
+    policy.restore(trial.learner, json.loads(json.dumps(saved, allow_nan=False)))
+    trial.run(3000)
+    assert trial.learner.memory() == lived(choice).learner.memory()
+
+
 @pytest.mark.parametrize("choice", LEARNERS)
 def test_a_policy_with_wild_entries_is_refused_or_harmless(choice):
     learner = start(choice).learner
