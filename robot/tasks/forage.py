@@ -3,6 +3,7 @@
 from learner.contracts import GOAL, GOING
 from learner.errors import RunFailed
 from robot.caretaker import Caretaker, patiently
+from robot.commands import spell
 from robot.departure import Departure
 from robot.drive import DEGREES_PER_PERCENT_MS, Drive
 from robot.percepts import NOTHING, PERCEPT_NAMES, SEEN, TOUCHED, Eye
@@ -167,7 +168,9 @@ class ForageTask(RobotTask):
         settings, stored = plan["settings"]["robot"], plan["calibration"]
         commands = self.find_commands(robot, plan, person, events)
         if stored and stored["food"] == settings["food"]:
-            if not plan["declared"] and not (settings["judge"] == "person" and person.present):
+            if plan["declared"]:
+                compare_declared(commands, stored["commands"], person)
+            elif not (settings["judge"] == "person" and person.present):
                 check_hand(commands, stored["commands"])
             calibration = stored
         else:
@@ -187,6 +190,18 @@ class ForageTask(RobotTask):
         self, world: "Any", robot: Robot, plan: "Data", person: "Person", events: "Events"
     ) -> FoodWatch:
         return FoodWatch(world, robot, plan["settings"]["robot"], person, events)
+
+
+def compare_declared(declared: "Commands", remembered: "Commands", person: "Person") -> None:
+    """With nothing to learn or measure, a mistyped wiring would show only as a lesson without food."""
+    for name in ("move", "hand"):
+        if declared[name] != remembered[name]:
+            person.tell(
+                "--commands makes {} {}, but it was {} when this robot was calibrated. Unless it has been "
+                "rewired, it will find no food.".format(
+                    name.title(), spell(declared[name]), spell(remembered[name])
+                )
+            )
 
 
 def check_hand(found: "Commands", remembered: "Commands") -> None:

@@ -3,13 +3,15 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from robot_figures import DIM, OBSTACLES, AuditedTrial, lamp_distance
+from robot_figures import DIM, OBSTACLES, AuditedTrial, lamp_distance, set_out
 
 from learner.catalogue import make_learner
 from learner.contracts import GOAL, GOING
+from robot.commands import parse_wiring
 from robot.percepts import NOTHING, SEEN, TOUCHED, Eye
+from robot.person import Person
 from robot.seam import MAX_PULSE_MS, MAX_SPEED
-from robot.tasks.forage import HAND, MOVE, TURN
+from robot.tasks.forage import HAND, MOVE, TASK, TURN
 
 CALIBRATION = {"dark": 5, "seen_above": 3, "left_below": 15, "near_above": 40}
 LAMP = {"at_cm": [50, 50]}
@@ -152,3 +154,12 @@ def test_snagged_with_nothing_felt_it_frees_itself_too(forage):
         world.step(MOVE)
         assert not world.robot.touch and world.robot.seconds < 120
     assert world.robot.body.y < 15
+
+
+@pytest.mark.parametrize(("hand", "warnings"), [("C+", 0), ("C-", 1)])
+def test_declared_commands_that_contradict_the_calibration_are_pointed_out(helper, diary, hand, warnings):
+    robot, plan = set_out({}, 0)
+    plan["calibration"] = TASK.set_up(robot, plan, Person(), diary)["calibration"]
+    plan["declared"] = parse_wiring(f"left=A+,right=B+,hand={hand}", "")
+    assert TASK.set_up(robot, plan, helper, diary)["commands"]["hand"] == dict([plan["declared"]["hand"]])
+    assert sum("makes Hand C-, but it was C+" in news for news in helper.told) == len(helper.told) == warnings
