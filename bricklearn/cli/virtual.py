@@ -28,6 +28,9 @@ def virtual_brick(
         typer.Option(envvar="BRICKLEARN_BRICK_PYTHON", help="The brick's interpreter. Default: this one."),
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="For SSH. Default: any that is free.")] = 0,
+    shared_password: Annotated[
+        bool, typer.Option("--shared-password", help="Take BRICKLEARN_PASSWORD, to rehearse a classroom.")
+    ] = False,
     seed: options.Seed = None,
     config: options.Config = None,
     wiring: options.Wiring = None,
@@ -52,6 +55,9 @@ def virtual_brick(
     interpreter = shutil.which(python) if python else sys.executable
     if not interpreter:
         raise BadInput(f"--python or BRICKLEARN_BRICK_PYTHON: there is no program {python!r}.")
+    password = os.environ.get("BRICKLEARN_PASSWORD", "") if shared_password else ""
+    if shared_password and not password:
+        raise BadInput("--shared-password needs a password in BRICKLEARN_PASSWORD.")
     settings = load_settings(config, wiring)["sim"]
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         hardware = stack.enter_context(Hardware(settings, seed or 0, speed, fault or ()))
@@ -62,8 +68,9 @@ def virtual_brick(
         if os.name == "posix":
             from sim.virtual_brick.ev3dev import Ev3dev
 
-            brick = stack.enter_context(Ev3dev(hardware, os.path.abspath(interpreter), port))
-            ways |= {"ssh": brick.address, "password": brick.ssh.password, "home": str(brick.home)}
+            brick = stack.enter_context(Ev3dev(hardware, os.path.abspath(interpreter), port, password))
+            shown = "$BRICKLEARN_PASSWORD" if password else brick.ssh.password
+            ways |= {"ssh": brick.address, "password": shown, "home": str(brick.home)}
         else:
             terminal.note("On Windows there is only the serial port. For SSH too, run this under WSL.")
         terminal.print_json(ways) if json else _introduce(ways)

@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 import os
+import secrets
 import sys
-import tempfile
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -15,6 +15,7 @@ from sim.virtual_brick.console_runner import ConsoleRunner, add_command
 from sim.virtual_brick.faults import Switch
 from sim.virtual_brick.hardware import Hardware
 from sim.virtual_brick.link import LOOPBACK, Link
+from sim.virtual_brick.scratch import scratch_folder
 from sim.virtual_brick.ssh import USER, SshServer
 
 GLANCE_SECONDS = 0.01  # how soon a fault of the link strikes
@@ -23,7 +24,11 @@ GLANCE_SECONDS = 0.01  # how soon a fault of the link strikes
 class Ev3dev:
     """Use it in a `with` block, inside the hardware's. The server runs in a thread of its own."""
 
-    def __init__(self, hardware: Hardware, python: str = sys.executable, port: int = 0) -> None:
+    def __init__(
+        self, hardware: Hardware, python: str = sys.executable, port: int = 0, password: str = ""
+    ) -> None:
+        """Without a `password`, it makes up a new one."""
+        self.password = password or secrets.token_hex(8)
         self.hardware = hardware
         self.python = python
         self.port = port
@@ -35,7 +40,7 @@ class Ev3dev:
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
-            scratch = stack.enter_context(tempfile.TemporaryDirectory("-ev3", ignore_cleanup_errors=True))
+            scratch = stack.enter_context(scratch_folder())
             self.home, commands = Path(scratch, "home").resolve(), Path(scratch, "bin")
             self.home.mkdir()
             commands.mkdir()
@@ -48,7 +53,7 @@ class Ev3dev:
                 "USER": USER,
                 "PATH": f"{commands}{os.pathsep}{os.defpath}",
             }
-            self.ssh = SshServer(self.home, self.environment, self._card_takes)
+            self.ssh = SshServer(self.home, self.environment, self.password, self._card_takes)
             self.link = Link(self.ssh.serve)
             listening: Future[None] = Future()
             server = threading.Thread(target=lambda: asyncio.run(self._serve(listening)), daemon=True)

@@ -5,7 +5,6 @@ import dataclasses
 import importlib.util
 import secrets
 import shutil
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import Any, Self
 from learner.errors import unknown
 from sim.virtual_brick.machine import Machine
 from sim.virtual_brick.parts import Move
+from sim.virtual_brick.scratch import scratch_folder
 from sim.virtual_brick.serial_port import HAS_PSEUDO_TERMINALS, SerialPort
 from sim.virtual_brick.sysfs import Sysfs
 
@@ -60,8 +60,7 @@ class Hardware:
     def _start_kernel(self) -> Path:
         from sim.virtual_brick import kernel
 
-        scratch = tempfile.TemporaryDirectory(prefix="brick-", ignore_cleanup_errors=True)
-        folder = Path(self.resources.enter_context(scratch))
+        folder = Path(self.resources.enter_context(scratch_folder()))
         library = importlib.util.find_spec("ev3dev2")
         assert library and library.origin
         shutil.copytree(

@@ -9,7 +9,6 @@ import contextlib
 import hashlib
 import hmac
 import os
-import secrets
 import signal
 import socket
 from collections.abc import Callable
@@ -29,11 +28,13 @@ def image_key() -> asyncssh.SSHKey:
 
 
 class SshServer:
-    def __init__(self, home: Path, environment: dict[str, str], card_takes: Callable[[], bool]) -> None:
+    def __init__(
+        self, home: Path, environment: dict[str, str], password: str, card_takes: Callable[[], bool]
+    ) -> None:
         self.card_takes = card_takes
         self.home = home
         self.environment = environment
-        self.password = secrets.token_hex(8)
+        self.password = password
         self.host_key = image_key()
         self.passwords_received = 0
         self.commands: list[str] = []  # all that the shell was given

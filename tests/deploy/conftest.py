@@ -116,9 +116,8 @@ def bricks(card):
         def make(*faults, speed=100, blank=False, **options):
             settings = load_settings()["sim"]
             brick = stack.enter_context(
-                Brick(stack.enter_context(Hardware(settings, 0, speed, faults)), **options)
+                Brick(stack.enter_context(Hardware(settings, 0, speed, faults)), password=PASSWORD, **options)
             )
-            brick.ssh.password = PASSWORD
             if card.exists() and not blank:
                 shutil.copytree(card, brick.ours / "versions")
             elif not (blank or options):

@@ -86,3 +86,22 @@ def test_the_command_takes_orders_and_leaves_nothing_behind(launch, cli, monkeyp
     server.send_signal(signal.SIGTERM)
     assert (server.wait(), server.stderr.read()) == (0, "")
     assert not (tmp_path / ways["home"]).exists()
+
+
+def test_a_temporary_folder_too_deep_for_a_socket_does_no_harm(bricks, monkeypatch, tmp_path):
+    (deep := tmp_path / ("deep" * 30)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(deep))
+    assert bricks().start("brickrun", "--", "python3", "-c", "import ev3dev2.motor").wait() == 0
+
+
+@pytest.mark.slow
+def test_virtual_bricks_that_share_a_password_make_a_classroom(launch, cli, monkeypatch):
+    servers = [launch("virtual-brick", "--json", *flag) for flag in [["--shared-password"]] * 2 + [[]]]
+    addresses = [json.loads(server.stdout.readline())["ssh"] for server in servers]
+    rows = json.loads(cli("stop", *addresses, "--yes", "--json").out)["bricks"]
+    assert [bool(row["error"]) for row in rows] == [False, False, True]
+    for server in servers:
+        server.terminate()
+        server.wait()
+    monkeypatch.delenv("BRICKLEARN_PASSWORD")
+    assert cli("virtual-brick", "--shared-password").status == 2
