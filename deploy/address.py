@@ -1,4 +1,4 @@
-"""Where a brick is on the network: [user@]host[:port]."""
+"""Where a brick is: on the network at [user@]host[:port], or at serial:PORT."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,16 @@ FORM = re.compile(
     rf"(?::(?P<port>\d{{1,5}}))?|(?P<bare>{IPV6}))",
     re.ASCII | re.IGNORECASE,
 )
+
+
+def serial_port(text: str) -> str | None:
+    """None if the text names no serial port."""
+    scheme, colon, port = text.partition(":")
+    if (scheme + colon).lower() != "serial:":
+        return None
+    if not port:
+        raise BadInput("Name the port, as in serial:/dev/rfcomm0 or serial:COM5.")
+    return port
 
 
 @dataclass(frozen=True)

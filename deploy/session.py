@@ -17,6 +17,10 @@ from learner.errors import BricklearnError, RunFailed
 
 HEARTBEAT_SECONDS = 0.4
 STOPPING_SECONDS = 60.0  # the program may still be starting, or have a long log to save the rules of
+BRICKRUN_SAYS = {
+    "console-runner-service is busy": BUSY,
+    "Program ended by stop button": "The program was ended by the back button, or killed.",
+}
 
 
 class Attendant(Protocol):
@@ -41,11 +45,8 @@ class Ending:
 
 def unexplained(complaints: str) -> RunFailed:
     """Why a program ended without a word of its own. brickrun's exit status is 0 even for a killed one."""
-    if "is busy" in complaints:
-        return RunFailed(BUSY)
-    if "stop button" in complaints:
-        return RunFailed("The program was ended by the back button, or killed.")
-    return RunFailed(f"The program ended early: {last_line(complaints) or 'it did not say why.'}")
+    words = last_line(complaints) or "it did not say why."
+    return RunFailed(BRICKRUN_SAYS.get(words, f"The program ended early: {words}"))
 
 
 class Session:
@@ -121,7 +122,8 @@ class Session:
                 self._drop_question()
             case _ if line:  # from a task file, or from brickrun
                 self.last_words = line
-                self.attendant.tell(line)
+                if line not in BRICKRUN_SAYS:
+                    self.attendant.tell(line)
 
     async def _answer(self, number: int, text: str, yes_or_no: bool) -> None:
         try:

@@ -36,7 +36,7 @@ class SerialLink:
         except OSError as error:
             raise RunFailed(
                 "Cannot open {}: {}. Check that the brick is on and paired, and that no other program "
-                "is using it.".format(self.name, error.strerror or error)
+                "is using it.".format(self.name, os.strerror(error.errno) if error.errno else error)
             ) from None
 
     def exchange(self, request: Request, seconds: float) -> "tuple[Any, ...]":

@@ -16,7 +16,7 @@ from rich.progress import Progress
 
 from bricklearn.cli import terminal
 from deploy import login
-from deploy.address import Address
+from deploy.address import Address, serial_port
 from deploy.background import in_background
 from deploy.brick import Brick
 from learner.errors import BadInput, BricklearnError, RunFailed
@@ -99,7 +99,7 @@ def _read_line() -> bytes:
 def parse_addresses(texts: list[str]) -> list[Address]:
     if len(texts) > MAX_BRICKS:
         raise BadInput(f"At most {MAX_BRICKS} bricks at once, not {len(texts)}.")
-    if any(text.lower().startswith("serial:") for text in texts):
+    if any(map(serial_port, texts)):
         raise BadInput(
             "That needs ev3dev. For stock firmware, use bricklearn train TASK --robot serial:PORT."
         )
@@ -126,7 +126,7 @@ def _log_in(runner: asyncio.Runner, seats: list[Seat], yes: bool) -> None:
     password = os.environ.get("BRICKLEARN_PASSWORD")
     runner.run(_attempt(seats, password, yes))
     runner.run(_attempt(_newly_trusted(seats), password, yes))
-    for _ in range(PASSWORD_TRIES):
+    for _ in range(0 if yes and password else PASSWORD_TRIES):  # a script must fail, rather than wait
         refused = [seat for seat in seats if isinstance(seat.error, login.LoginRefused)]
         if not refused or not sys.stdin.isatty():
             return

@@ -2,31 +2,35 @@
 
 import shlex
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from bricklearn.bricks.classroom import Seat
 from bricklearn.bricks.deployment import complete
 from bricklearn.cli import terminal
 from bricklearn.cli.results import show_run
+from bricklearn.run_folders import RUNS
 from bricklearn.summary import summarise
 from learner.errors import BadInput, BricklearnError, RunFailed
 
 TOTALS = ("actions", "successes", "return")
 
 
-def show_runs(seats: list[Seat], json: bool) -> None:
+def show_runs(seats: list[Seat], out: Path | None, json: bool) -> None:
     """Finish the folders that were brought home, show them, and raise if any brick failed."""
     for seat in seats:
         with seat.catching():
             for folder in seat.folders:
                 complete(folder)
-                seat.result |= summarise(folder) | {"runs": list(map(str, seat.folders))}
+            if seat.folders:  # a run that has only just begun has no commands yet
+                seat.result |= {"commands": {}} | summarise(seat.folders[-1])
+                seat.result["runs"] = list(map(str, seat.folders))
     if len(seats) > 1:
-        _show_room(seats, json)
+        _show_room(seats, out or RUNS, json)
     elif "run" in (result := seats[0].result) and not seats[0].error:
         if json:
             terminal.print_json(result)
-        elif result["actions"] or not result.get("running"):
+        elif result["actions"]:
             show_run(result)
     for seat in seats:
         if not seat.error and (advice := _advice(seat)):
@@ -34,10 +38,10 @@ def show_runs(seats: list[Seat], json: bool) -> None:
     raise_failures(seats)
 
 
-def _show_room(seats: list[Seat], json: bool) -> None:
+def _show_room(seats: list[Seat], parent: Path, json: bool) -> None:
     if json:
         totals = {name: sum(seat.result.get(name, 0) for seat in seats) for name in TOTALS}
-        terminal.print_json(totals | room(seats))
+        terminal.print_json({"run": str(parent)} | totals | room(seats))
         return
     fields = ("identity", "actions", "successes", "run")
     rows = [(seat.address, _state(seat), *(seat.result.get(name, "") for name in fields)) for seat in seats]
@@ -67,7 +71,7 @@ def raise_failures(seats: list[Seat]) -> None:
         kind: type[BricklearnError] = RunFailed
         if all(isinstance(seat.error, BadInput) for seat in failed):
             kind = BadInput
-        lines = (f"{seat.address}: {seat.error} {_advice(seat)}".rstrip() for seat in failed)
+        lines = (f"{seat.address}: {seat.error}\n{_advice(seat)}".rstrip() for seat in failed)
         raise kind("\n".join(lines))
 
 
@@ -80,7 +84,7 @@ def _state(seat: Seat) -> str:
 
 
 def _advice(seat: Seat) -> str:
-    if not seat.folders:
+    if not seat.folders or isinstance(seat.error, BadInput):  # resuming would meet the same mistake
         return ""
     again = shlex.join(
         ("bricklearn", "deploy", str(seat.address), "--resume", "--out", str(seat.folders[-1]))

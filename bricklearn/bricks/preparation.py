@@ -9,7 +9,7 @@ from bricklearn.bricks.classroom import Seat, visit
 from bricklearn.cli.terminal import TerminalPerson
 from bricklearn.tasks import Plan
 from deploy import installation
-from deploy.address import Address
+from deploy.address import Address, serial_port
 from deploy.brick import HOME, PROGRAM, Brick, CardTrouble, shell_line
 from deploy.bundle import our_program
 from deploy.session import Session
@@ -20,16 +20,7 @@ from robot.log import Events
 from robot.run import PLAN, PLAN_VERSION
 from robot.serial_robot import SerialRobot
 
-SERIAL = "serial:"
 CALIBRATING = f"{HOME}/calibrating"
-
-
-def serial_port(brick: str) -> str | None:
-    if not brick.lower().startswith(SERIAL):
-        return None
-    if port := brick[len(SERIAL) :]:
-        return port
-    raise BadInput("Name the port, as in serial:/dev/rfcomm0 or serial:COM5.")
 
 
 def examine(brick: str, plan: Plan, yes: bool) -> list[Check]:

@@ -123,7 +123,7 @@ def deploy(
     if wiring:
         terminal.note("--wiring only builds a simulated body. To declare this robot's, use --commands.")
     seats = classroom.visit(addresses, yes, deployment)
-    outcomes.show_runs(seats, json)
+    outcomes.show_runs(seats, out, json)
     _end(seats)
 
 
@@ -158,7 +158,7 @@ def pull(
     from bricklearn.bricks.deployment import Pull
 
     seats = classroom.visit(classroom.parse_addresses(bricks), yes, Pull(out, every))
-    outcomes.show_runs(seats, json)
+    outcomes.show_runs(seats, out, json)
     _end(seats)
 
 

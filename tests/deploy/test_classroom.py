@@ -13,7 +13,7 @@ def test_one_failure_does_not_stop_the_rest_and_each_brick_resumes_its_own_run(b
     result = json.loads(done.out)
     assert done.status == 1
     assert broken.address in done.err.partition("Error:")[2]
-    assert result["actions"] == 8
+    assert (result["run"], result["actions"]) == ("class", 8)
     assert [(row.get("actions"), bool(row["error"])) for row in result["bricks"]] == [
         (4, False),
         (None, True),

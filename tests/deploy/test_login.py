@@ -1,6 +1,9 @@
 import getpass
 import io
+import shlex
 import socket
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -40,8 +43,10 @@ def test_an_rsa_key_that_the_brick_cannot_use_falls_back_to_a_typed_password(cli
     assert brick.ssh.passwords_received == 2
 
 
-def test_a_wrong_password_is_named_but_not_shown(cli, brick, monkeypatch):
+def test_a_wrong_password_is_named_but_not_shown_and_yes_asks_for_no_other(cli, brick, monkeypatch):
     monkeypatch.setenv("BRICKLEARN_PASSWORD", "hunter2")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr(getpass, "getpass", pytest.fail)
     refused = cli("doctor", brick.address, "--yes")
     assert refused.status == 1
     assert brick.address in refused.err
@@ -107,3 +112,17 @@ def test_a_host_that_does_not_answer_points_to_the_screen(cli, monkeypatch, list
         failed = cli("doctor", address, "--yes")
     assert failed.status == 1
     assert all(words in failed.err for words in (address, cause, "top of its screen"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "advice"), [("doctor", "--yes"), ("stop -y", "BRICKLEARN_PASSWORD"), ("calibrate", "--yes")]
+)
+def test_a_question_with_standard_input_closed_is_one_message(cli, brick, monkeypatch, command, advice):
+    if command == "calibrate":
+        cli("stop", brick.address, "--yes")
+    else:
+        monkeypatch.delenv("BRICKLEARN_PASSWORD")
+    line = f"{shlex.quote(sys.executable)} -m bricklearn {command} {brick.address} <&-"
+    failed = subprocess.run(["sh", "-c", "exec " + line], capture_output=True, text=True, timeout=60)
+    assert (failed.returncode, advice in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)

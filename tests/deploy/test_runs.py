@@ -62,6 +62,7 @@ def test_the_back_button_loses_no_step_and_the_run_resumes(bricks, spin, cli):
     killed = spin(brick, ENDLESS)
     assert killed.status == 1
     assert all(words in killed.err for words in (brick.address, "back button", "--resume"))
+    assert "stop button" not in killed.err
     brick.assert_at_rest()
     brick.assert_no_step_lost("run")
     brick.assert_mirrored("run")
@@ -259,3 +260,16 @@ def test_a_task_that_swallows_its_interruption_is_stopped_all_the_same(brick, sp
     brick.assert_at_rest()
     assert brick.last_event("run")["reason"] == ("failed" if how == "link" else "stopped")
     assert len(brick.steps("run")) <= 1
+
+
+def test_a_run_that_is_left_while_it_learns_its_commands_has_every_field(bricks, cli):
+    left = cli("deploy", bricks(speed=1).address, "--detach", "--yes", "--json").json
+    assert [left[name] for name in ("actions", "successes", "return", "commands")] == [0, 0, 0, {}]
+
+
+@pytest.mark.slow
+def test_a_mistake_in_a_task_that_shows_only_in_the_run_is_not_answered_with_resume(brick, spin):
+    mistake = f"    import os\n    return 7 if os.environ['HOME'] == {str(brick.home)!r} else 0"
+    Path("spin.py").write_text(Path("spin.py").read_text().replace("    return 0", mistake))
+    failed = spin(brick, 5)
+    assert (failed.status, "spin.py, line" in failed.err, "--resume" in failed.err) == (2, True, False)
