@@ -114,14 +114,14 @@ def _order_of_merit(partition: str, medians: dict[str, Figure]) -> list[Figure]:
             f"acrobot/rpm-over-ps/{partition}",
             "RPM's median over Profit Sharing's",
             [rpm / ps],
-            "RPM wins",
+            "RPM beats PS",
             under(0.5),
         ),
         Figure(
             f"acrobot/ps-over-sga/{partition}",
             "Profit Sharing's over the better SGA's",
             [ps / sga],
-            "PS wins",
+            "PS beats SGA",
             under(1),
         ),
     ]

@@ -3,8 +3,8 @@
 from typing import cast
 
 from bricklearn.reproduce.findings import Figure, Findings, at_least, between, exactly, over
-from bricklearn.reproduce.lab import Lab, Pupil
-from bricklearn.reproduce.small_worlds import FAILS, MOST_PLAIN_STEPS, ROULETTE, failures, has_failed
+from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.small_worlds import FAILS, MOST_PLAIN_STEPS, failures, has_failed
 from learner.rpm import RationalPolicyMaking
 
 TITLE = "The two confusions (Fig. 2)"
@@ -34,7 +34,7 @@ def run(lab: Lab) -> Findings:
             Figure(
                 "confusion/type1/ps",
                 "Type 1, Profit Sharing: share that fail",
-                failing(TYPE_1, ROULETTE, SEEDS),
+                failing(TYPE_1, CLASSIC, SEEDS),
                 paper="never",
                 claim=exactly(0),
             ),
@@ -54,14 +54,14 @@ def run(lab: Lab) -> Findings:
             Figure(
                 "confusion/type2/ps",
                 "Type 2, Profit Sharing: share that fail",
-                failing(TYPE_2, ROULETTE, SEEDS),
+                failing(TYPE_2, CLASSIC, SEEDS),
                 paper="can fail",
                 claim=between(0.1, 0.25),
             ),
             Figure(
                 "confusion/type2/ps-heavy",
                 "Type 2, Profit Sharing with an initial weight of 1: share that fail",
-                failing(TYPE_2, f"{ROULETTE},initial=1", FEW_SEEDS),
+                failing(TYPE_2, f"{CLASSIC},initial=1", FEW_SEEDS),
             ),
             Figure(
                 "confusion/type2/rpm-once",

@@ -23,6 +23,8 @@ READING = (
     "Once one crane advances and the other retreats, that stands until either arrives, unless redrawn.",
     "A crane perceives on which side the other is, whether each is loaded, and its own task. It is paid 1 on "
     "arriving at a source or a destination.",
+    "The standing agreement and the knowledge of its own task were chosen because they help the learners. "
+    "The rows ending in `-load` and `-redrawn` show how much, and the verdicts rest on both.",
     "Profit Sharing has roulette and an initial weight of 0.1. Scores cover the last 100 of 5,000 batches.",
     f"Our best learner is `{BEST}`, with the same percepts and reward. It was tuned on seeds from 1000.",
 )

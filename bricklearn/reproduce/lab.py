@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 STRIDE = 250_000  # steps in one compiled call, so that Ctrl-C is heard
 ENDLESS = 10**15
+MOST_SEEDS = 1000  # of any figure
 CLASSIC = "ps:select=roulette"  # Profit Sharing as we read the paper
 
 
@@ -28,6 +29,10 @@ class Lab:
 
     def seeds(self, count: int) -> list[int]:
         return [(self.seed + offset) & MAX_SEED for offset in range(count)]
+
+    def for_tuning(self) -> "Lab":
+        """With other seeds, so that nothing is scored on the luck for which it was chosen."""
+        return Lab(self.seed + MOST_SEEDS, self.jobs)
 
     def each_seed(self, measure: Callable[[int], Result], seeds: int) -> list[Result]:
         """What `measure(seed)` gives for that many seeds in a row, whatever the number of jobs."""

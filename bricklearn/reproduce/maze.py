@@ -3,8 +3,8 @@
 import statistics
 
 from bricklearn.reproduce.findings import Figure, Findings, at_least, between, over, under
-from bricklearn.reproduce.lab import Lab, Pupil
-from bricklearn.reproduce.small_worlds import FAILS, ROULETTE, failures, table_of
+from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.small_worlds import FAILS, failures, table_of
 from learner.rng import Random
 from sim.exact import policy_of, route, solve
 from sim.worlds import maze
@@ -24,8 +24,8 @@ EPISODES = 200
 SHORTEST = 13
 TRAP_SEEDS, TRAP_STEPS, TRAP_REWARD = 50, 20_000, 0.01
 LEARNERS = {
-    "ps": ("Profit Sharing", ROULETTE),
-    "ps-light": ("Profit Sharing with an initial weight of 1e-9", f"{ROULETTE},initial=1e-9"),
+    "ps": ("Profit Sharing", CLASSIC),
+    "ps-light": ("Profit Sharing with an initial weight of 1e-9", f"{CLASSIC},initial=1e-9"),
     "q": ("Q-learning", "q"),
 }
 SIDE_EFFECTS = {

@@ -1,5 +1,6 @@
 """Section 4.2: what the robot should do with nothing in sight, and what Profit Sharing learns to do."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -29,7 +30,8 @@ READING = (
     "Our simulator's `ideal` preset stands for the paper's simulation, and its `realistic` preset, with "
     "slip, noise and limited sight, for the real robot. The robot learns its commands and calibrates first.",
     "A mix chooses between Turn and Move at random with nothing in sight, moves at food seen, and uses the "
-    "hand on food touched. Each is scored by the food that it collects per 1,000 actions, over 5,000.",
+    "hand on food touched. Each is scored by the food that it collects per 1,000 actions, over 5,000. The "
+    "best mix is chosen on one set of seeds, which the plot shows, and scored on another.",
     "Profit Sharing has roulette, a ratio of 1/3 and an initial weight of 0.1, and learns for 20,000 "
     "actions. Turn's share is its weight over that of Turn and Move together.",
     "For what is learned, we take Turn alone to mean a share of at least 0.9, and about equal 0.35 to 0.65.",
@@ -52,15 +54,14 @@ def run(lab: Lab) -> Findings:
     figures, harvests, learned = [], {}, {}
     for arena, (of_best, of_learned) in ARENAS.items():
         simulation = _simulation(arena, lab.seed)
-        harvests[arena] = foods = {
-            share: lab.each_seed(partial(_foods, simulation, share), SEEDS) for share in SHARES
-        }
-        best = max(SHARES, key=lambda share: fmean(foods[share]))
+        harvests[arena] = trials = _harvests(lab.for_tuning(), simulation, SHARES)
+        best = max(SHARES, key=lambda share: fmean(trials[share]))
+        foods = _harvests(lab, simulation, {best, 0.5, 1.0})
         learned[arena] = np.array(lab.each_seed(partial(_weights, simulation), SEEDS))
         early, late = _turn_shares(learned[arena]).T.tolist()
         figures += [
             Figure(f"robot/{arena}/best-mix", "Turn's share in the best mix", [best], *of_best),
-            Figure(f"robot/{arena}/best-foods", "Foods that it collects", foods[best]),
+            Figure(f"robot/{arena}/best-foods", "Foods that it collects, on other seeds", foods[best]),
             Figure(f"robot/{arena}/even-foods", "Foods that an even mix collects", foods[0.5]),
             Figure(f"robot/{arena}/turn-foods", "Foods that Turn alone collects", foods[1.0]),
             Figure(
@@ -82,6 +83,10 @@ def _simulation(arena: str, seed: int) -> Simulation:
     """With the preset alone: a settings file in the user's folder must not change the experiment."""
     config = Path(__file__).with_name("arenas") / f"{arena}.toml"
     return Simulation(make_plan(Request("forage", seed=seed, config=config)))
+
+
+def _harvests(lab: Lab, simulation: Simulation, shares: Iterable[float]) -> dict[float, list[float]]:
+    return {share: lab.each_seed(partial(_foods, simulation, share), SEEDS) for share in shares}
 
 
 def _foods(simulation: Simulation, share: float, seed: int) -> float:

@@ -7,7 +7,6 @@ from learner.analysis import reaches_goal
 from sim.exact import policy_of
 from sim.worlds.table import TableWorld
 
-ROULETTE = "ps:select=roulette"
 FAILS = (
     "A learner fails if always taking its strongest action can miss the goal for ever; "
     "where all actions are equal it picks at random."

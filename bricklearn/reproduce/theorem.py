@@ -1,8 +1,8 @@
 """The rationality theorem: the worked example of Fig. 4, and what happens to credit that breaks it."""
 
 from bricklearn.reproduce.findings import Figure, Findings, exactly, over
-from bricklearn.reproduce.lab import Lab, Pupil
-from bricklearn.reproduce.small_worlds import FAILS, ROULETTE, failures
+from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.small_worlds import FAILS, failures
 from learner.credit import meets_theorem
 
 TITLE = "The rationality theorem (Figs. 4 and 5)"
@@ -33,7 +33,7 @@ def run(lab: Lab) -> Findings:
     for ratio in RATIOS:
         is_safe = meets_theorem([ratio**back for back in range(100)], rivals=1)
         about = f"Fig. 5, ratio {ratio:g} ({'meets' if is_safe else 'breaks'} the theorem): share that fail"
-        learner = f"{ROULETTE},ratio={ratio}"
+        learner = f"{CLASSIC},ratio={ratio}"
         figures += [
             Figure(
                 f"theorem/fig5/{ratio:g}/first",
@@ -54,7 +54,7 @@ def run(lab: Lab) -> Findings:
 
 
 def _worked_example() -> dict[str, float]:
-    pupil = Pupil("chain:figure=4", f"{ROULETTE},ratio=0.5,initial={INITIAL}", seed=0)
+    pupil = Pupil("chain:figure=4", f"{CLASSIC},ratio=0.5,initial={INITIAL}", seed=0)
     world, trial = pupil.world, pupil.trial
     for action in map(world.action_names.index, EPISODE):
         trial.choose()

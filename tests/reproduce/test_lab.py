@@ -34,3 +34,8 @@ def test_an_exam_shows_what_was_learned_and_teaches_nothing():
     assert pupil.examine(200, greedy=True).steps_per_episode < ignorant / 5
     assert pupil.examine(200, limit=2).unfinished > 0.5
     assert tables(pupil) == before
+
+
+def test_tuning_shares_no_seed_with_scoring():
+    for lab in (Lab(), Lab(seed=MAX_SEED)):
+        assert not set(lab.seeds(1000)) & set(lab.for_tuning().seeds(1000))
