@@ -6,7 +6,7 @@ from typing import Any
 from bricklearn.text_files import read_text
 from learner import options
 from learner.contracts import World
-from learner.errors import unknown
+from learner.errors import BadInput, unknown
 from learner.rng import WORLD, Random
 from sim.worlds.catalogue import WORLDS, world_module
 
