@@ -1,11 +1,17 @@
 """Batches on an existing Dask cluster, which reruns those of a worker that dies."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 
-from bricklearn.comparison.batch import Batch, Scores, measure
+from bricklearn.comparison.batch import Batch, Scores, measure, warm_up
 from learner.errors import BadInput, RunFailed
 
 PATIENCE_SECONDS = 10
+
+
+def _measure_warm(batch: Batch) -> Scores:
+    warm_up(batch)
+    return measure(batch)
 
 
 def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
@@ -13,8 +19,6 @@ def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise BadInput("--scheduler needs Dask: install bricklearn with its [cluster] extra.") from None
-    from concurrent.futures import CancelledError
-
     try:
         client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
     except ValueError as error:
@@ -29,7 +33,7 @@ def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
                 f"The scheduler at {address} has no workers. Start `dask worker {address}`."
             ) from None
         try:
-            for future in client.map(measure, batches, pure=False):
+            for future in client.map(_measure_warm, batches, pure=False):
                 yield future.result()
         except (KilledWorker, CancelledError, OSError, ImportError) as error:
             raise RunFailed(
