@@ -6,6 +6,7 @@ import json
 import shlex
 from collections import deque
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from deploy.brick import HOME, Brick, LinkLost, link_errors, under_brickrun
@@ -13,7 +14,7 @@ from deploy.mirror import RUN_NAME, Mirror, remote_folder
 from deploy.session import Attendant, Ending, Session, unexplained
 from learner import storage
 from learner.errors import RunFailed
-from robot.run import PLAN, PLAN_VERSION, STOP
+from robot.run import EVENTS, PLAN, PLAN_VERSION, STOP
 
 LOOK_SECONDS = 0.08  # between looks for new lines: well under a step, yet easy on the brick
 PATIENCE_SECONDS = 30.0  # a detached run that is quiet for this long is waiting for a button
@@ -67,7 +68,7 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
                 while process.returncode is None:
                     await asyncio.sleep(LOOK_SECONDS)
                     await mirror.catch_up()
-                    events = [event.get("event") for event in _events_since(mirror, events_before)]
+                    events = [event.get("event") for event in _events_since(mirror.folder, events_before)]
                     if "end" not in events and (mirror.log.size > log_before or len(events) > 1):
                         break
     except asyncio.CancelledError:
@@ -75,7 +76,7 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
         raise
     running = process.returncode is None
     await mirror.fetch()
-    end = ending_of(mirror) if mirror.events.size > events_before else None
+    end = ending_of(mirror.folder) if mirror.events.size > events_before else None
     if end and end["reason"] == "failed":
         raise RunFailed(end["message"])
     if not (running or end):
@@ -83,15 +84,15 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
     return not end
 
 
-def ending_of(mirror: Mirror) -> dict[str, Any] | None:
+def ending_of(folder: Path) -> dict[str, Any] | None:
     """The event with which the run ended. One that is running, or was killed, has none."""
-    last = deque(_events_since(mirror, 0), maxlen=1)
+    last = deque(_events_since(folder, 0), maxlen=1)
     return last[0] if last and last[0].get("event") == "end" else None
 
 
-def _events_since(mirror: Mirror, offset: int) -> Iterator[dict[str, Any]]:
-    if mirror.events.size:
-        with mirror.events.local.open("rb") as file:
+def _events_since(folder: Path, offset: int) -> Iterator[dict[str, Any]]:
+    if (folder / EVENTS).exists():
+        with (folder / EVENTS).open("rb") as file:
             file.seek(offset)
             for line in file:
                 with contextlib.suppress(ValueError):  # a power cut can leave anything on a card

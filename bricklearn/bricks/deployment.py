@@ -17,7 +17,7 @@ from deploy.store import Record
 from learner import policy, storage
 from learner.errors import BadInput, BricklearnError, RunFailed
 from robot.log_reader import open_log
-from robot.run import LOG, PLAN, POLICY, load_plan, save_plan
+from robot.run import EVENTS, LOG, PLAN, POLICY, load_plan, save_plan
 
 BACKEND = "ev3dev"
 KILLED = "It was ended by the back button, or lost its power."
@@ -36,7 +36,7 @@ class Deployment:
         """Refuse bad input before any brick is touched."""
         if not self.resume:
             self.plan = plans.make_plan(self.request, BACKEND)
-            if self.out:
+            if self.out and not _failed_unstarted(self.out):
                 run_folders.refuse_taken(self.out)
         elif self.out and alone:
             resumed_plan(self.request, self.out, BACKEND)
@@ -52,14 +52,16 @@ class Deployment:
         if self.plan:
             plan = calibrations.bind(self.plan, identity)
             plan["origin"]["run"] = f"run-{secrets.token_hex(5)}"
-            folder = run_folders.new_run(plan, _place(self.out, seat, identity))
+            if (place := _place(self.out, seat, identity)) and _failed_unstarted(place):
+                run_folders.discard_unstarted(place)
+            folder = run_folders.new_run(plan, place)
         else:
             folder = self.out if self.out and seat.alone else self._latest_of(identity)
             plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND), identity)
         try:
             await self._carry_out(seat, brick, plan, folder)
         except BricklearnError as error:
-            if self.plan and not isinstance(error, LinkLost) and not (folder / LOG).exists():
+            if self.plan and not isinstance(error, LinkLost) and not (folder / EVENTS).exists():
                 run_folders.discard_unstarted(folder)
                 seat.folders.clear()
             raise
@@ -102,7 +104,7 @@ class Pull:
                 await mirror.fetch()
                 await mirror.close()
         if seat.folders and not seat.result["running"]:
-            end = runs.ending_of(mirror) or {"reason": "killed", "message": KILLED}
+            end = runs.ending_of(seat.folders[-1]) or {"reason": "killed", "message": KILLED}
             seat.result |= {"ending": end["reason"], "message": end["message"]}
 
     def _folder(self, seat: Seat, plan: Plan) -> Path:
@@ -123,6 +125,12 @@ def _place(out: Path | None, seat: Seat, identity: str) -> Path | None:
     if not identity.isalnum():
         raise RunFailed(f"{identity!r} is not the serial number of a brick.")
     return out / identity if out and not seat.alone else out
+
+
+def _failed_unstarted(folder: Path) -> bool:
+    """Such a run has no step to lose, so it may be resumed or simply tried again."""
+    end = None if (folder / LOG).exists() or run_folders.is_live(folder) else runs.ending_of(folder)
+    return bool(end and end["reason"] == "failed")
 
 
 def _copy_record(plan: Plan) -> Record:

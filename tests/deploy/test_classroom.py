@@ -16,7 +16,7 @@ def test_one_failure_does_not_stop_the_rest_and_each_brick_resumes_its_own_run(b
     assert (result["run"], result["actions"]) == ("class", 8)
     assert [(row.get("actions"), bool(row["error"])) for row in result["bricks"]] == [
         (4, False),
-        (None, True),
+        (0, True),
         (4, False),
     ]
 

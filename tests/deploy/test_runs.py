@@ -273,3 +273,13 @@ def test_a_mistake_in_a_task_that_shows_only_in_the_run_is_not_answered_with_res
     Path("spin.py").write_text(Path("spin.py").read_text().replace("    return 0", mistake))
     failed = spin(brick, 5)
     assert (failed.status, "spin.py, line" in failed.err, "--resume" in failed.err) == (2, True, False)
+
+
+@pytest.mark.parametrize("fault", ["back-button", pytest.param("card-read-only", marks=pytest.mark.slow)])
+def test_a_run_that_fails_while_it_learns_its_commands_is_kept_and_resumes(bricks, cli, lines, fault):
+    brick, options = bricks(f"{fault}@9", speed=20), ("--actions", 1, "--out", "run", "--yes", "--json")
+    assert "--resume" in cli("deploy", brick.address, *options).err
+    assert "probe" in [event["event"] for event in lines("run/events.jsonl")]
+    brick.hardware.switch_off(fault)
+    brick.hardware.machine.speed = 1000
+    assert cli("deploy", brick.address, *options, "--resume").json["actions"] == 1
