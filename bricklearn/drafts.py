@@ -1,22 +1,35 @@
-"""Writing a file so that a failure leaves the old one as it was."""
+"""Writing a file so that a failure leaves the old one as it was, and says why."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from learner.errors import BadInput
+from learner.errors import BadInput, RunFailed
+
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 @contextmanager
 def draft_of(target: Path) -> Iterator[Path]:
     """A path to write to, which takes the target's place if the block ends well."""
     draft = target.with_name(target.name + ".new")
-    try:
+    with blaming_disk(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def blaming_disk(place: Path) -> Iterator[None]:
+    """A full or failing disk is a failure. Anything else means that the place was badly chosen."""
+    try:
+        yield
+    except FileExistsError as error:
+        raise BadInput(f"{error.filename} is a file. Name a folder with --out.") from None
     except OSError as error:
-        raise BadInput(f"Cannot write {target}: {error.strerror}.") from None
+        kind = RunFailed if error.errno in DISK_FAULTS else BadInput
+        raise kind(f"Cannot write {place}: {error.strerror}.") from None

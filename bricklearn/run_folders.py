@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from bricklearn.drafts import blaming_disk
 from bricklearn.tasks import Plan
 from learner.errors import BadInput
 from robot.run import EVENTS, LOG, PLAN, POLICY, save_plan
@@ -18,14 +19,14 @@ def new_run(plan: Plan, out: Path | None) -> Path:
     if out:
         refuse_taken(out)
     folder = writable_folder(out, plan["task"]["name"])
-    with writing(folder), _refusing_disk(folder):
+    with writing(folder), blaming_disk(folder):
         refuse_taken(folder)  # by a command that started at the same moment
         save_plan(str(folder), plan)
     return folder
 
 
 def refuse_taken(out: Path) -> None:
-    with _refusing_disk(out):
+    with blaming_disk(out):
         if any((out / name).exists() for name in (PLAN, LOG, POLICY)):
             raise BadInput(
                 f"{out} already holds a run. Add --resume to continue it, or choose another --out."
@@ -44,7 +45,7 @@ def discard_unstarted(folder: Path) -> None:
 
 def writable_folder(out: Path | None, name: str) -> Path:
     """Make `out`, or else the first free folder among ./runs/NAME-1, NAME-2 and so on."""
-    with _refusing_disk(out or RUNS):
+    with blaming_disk(out or RUNS):
         (out or RUNS).mkdir(parents=True, exist_ok=True)
         stem, number = re.sub(r"[^\w-]+", "-", name)[:60], 0
         while not out:
@@ -53,16 +54,6 @@ def writable_folder(out: Path | None, name: str) -> Path:
                 (RUNS / f"{stem}-{number}").mkdir()
                 out = RUNS / f"{stem}-{number}"
     return out
-
-
-@contextmanager
-def _refusing_disk(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileExistsError:
-        raise BadInput(f"{folder} is a file. Name a folder with --out.") from None
-    except OSError as error:
-        raise BadInput(f"Cannot write to {folder}: {error.strerror}.") from None
 
 
 def recent_runs(parent: Path = RUNS) -> list[Path]:
@@ -79,7 +70,7 @@ def writing(folder: Path) -> Iterator[None]:
     """Hold a run's folder, so that no second process writes into it and a viewer can tell it is live."""
     from filelock import FileLock, Timeout
 
-    with _refusing_disk(folder):
+    with blaming_disk(folder):
         try:
             held = FileLock(folder / LOCK, timeout=0.5).acquire()  # a viewer holds it for an instant
         except Timeout:

@@ -1,13 +1,15 @@
 """One logged run, driven from the laptop: in the simulator, or over a serial link."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from bricklearn import run_folders
+from bricklearn.drafts import blaming_disk
 from bricklearn.simulated_run import SimulatedRun
 from bricklearn.summary import summarise
 from bricklearn.tasks import Plan, has_robot, make_world
-from learner.errors import BadInput, RunFailed
+from learner.errors import BadInput, BricklearnError, RunFailed
 from robot.person import Person
 from robot.run import LOG, Run, save_plan
 from robot.seam import Robot
@@ -21,42 +23,58 @@ def train(
     """Carry out a plan, in the simulator or else on the brick at `port`. Report on it, and sum it up."""
     from bricklearn.report import write_report
 
+    if out and not resume:
+        run_folders.refuse_taken(out)
     if port:
-        from bricklearn.bricks import calibrations
-        from robot.serial_robot import SerialRobot
-
-        if out and not resume:
-            run_folders.refuse_taken(out)
-        plan = calibrations.bind(plan, SerialRobot(port).survey()["identity"])
+        plan = _bound_to_brick(plan, port)
     folder = out if out and resume else run_folders.new_run(plan, out)
-    stopped = False
     try:
         with run_folders.writing(folder):
             if resume:
-                save_plan(str(folder), plan)
+                with blaming_disk(folder):
+                    save_plan(str(folder), plan)
             run = Run(str(folder), person) if port else SimulatedRun(folder, person)
-            try:
-                conduct(run, SerialRobot(port) if port else None)
-            except KeyboardInterrupt:
-                stopped = True
-            finally:
-                if port:
-                    calibrations.keep_from_run(folder)
-    except BadInput:
+            stopped = _is_stopped(lambda: _conduct_over_serial(run, port) if port else conduct(run))
+    except BricklearnError as error:
         if not resume:
             run_folders.discard_unstarted(folder)
-        raise
-    except RunFailed as failure:
-        where = f"serial:{port}: " if port and port not in str(failure) else ""
-        raise RunFailed(
-            f"{where}{failure}\nThe run is kept in {folder}, and --resume continues it."
-        ) from None
+        if isinstance(error, BadInput):
+            raise
+        where = f"serial:{port}: " if port and port not in str(error) else ""
+        kept = f"\nThe run is kept in {folder}, and --resume continues it." if (folder / LOG).exists() else ""
+        raise RunFailed(f"{where}{error}{kept}") from None
 
     logged_whole = run.trial and run.trial.steps == run.events.step
-    summary = summarise(folder, run.trial if logged_whole else None) | {"stopped": stopped}
+    summary = summarise(folder, run.trial if logged_whole else None)
     if (folder / LOG).exists() and not (stopped and summary["actions"] > QUICK_REPORT):
-        write_report([folder])
-    return summary
+        stopped |= _is_stopped(lambda: write_report([folder]))
+    return summary | {"stopped": stopped}
+
+
+def _is_stopped(job: Callable[[], object]) -> bool:
+    """Do the job, and say whether Ctrl-C cut it short."""
+    try:
+        job()
+    except KeyboardInterrupt:
+        return True
+    return False
+
+
+def _bound_to_brick(plan: Plan, port: str) -> Plan:
+    from bricklearn.bricks import calibrations
+    from robot.serial_robot import SerialRobot
+
+    return calibrations.bind(plan, SerialRobot(port).survey()["identity"])
+
+
+def _conduct_over_serial(run: Run, port: str) -> None:
+    from bricklearn.bricks import calibrations
+    from robot.serial_robot import SerialRobot
+
+    try:
+        conduct(run, SerialRobot(port))
+    finally:
+        calibrations.keep_from_run(Path(run.folder))
 
 
 def conduct(run: Run, robot: Robot | None = None) -> None:

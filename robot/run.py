@@ -71,9 +71,10 @@ class Run:
             raise error from None
 
     def _disk_failure(self, error: OSError) -> RunFailed:
+        advice = ", then use --resume" if os.path.exists(self.path(LOG)) else ""
         return RunFailed(
-            "Cannot write to {}: {}. Free some space or check the card, then use --resume.".format(
-                self.folder, error.strerror or error
+            "Cannot write to {}: {}. Free some space or check the card{}.".format(
+                self.folder, error.strerror or error, advice
             )
         )
 

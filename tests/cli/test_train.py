@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -5,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -184,6 +186,28 @@ def test_bad_input_gets_one_message_and_leaves_nothing(cli, args, words):
     assert finished.status == 2
     assert words in finished.err
     assert not Path("runs").exists()
+
+
+def test_a_robot_that_could_not_begin_leaves_its_folder_free(cli):
+    Path("dark.toml").write_text("sim.lamp.on = false")
+    finished = cli("demo", "--config", "dark.toml", "--out", "run", "--yes")
+    assert finished.status == 1
+    assert "--resume" not in finished.err
+    assert cli("demo", "--actions", 5, "--out", "run").status == 0
+
+
+def test_ctrl_c_during_the_report_still_gives_the_result(cli, monkeypatch):
+    monkeypatch.setattr("bricklearn.report.render", Mock(side_effect=KeyboardInterrupt))
+    finished = cli("train", "cliff", "--json")
+    assert (finished.status, json.loads(finished.out)["actions"]) == (130, 1000)
+
+
+def test_a_disk_too_full_for_the_report_is_a_failure_and_keeps_the_run(cli, monkeypatch):
+    monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    finished = cli("train", "cliff", "--out", "run")
+    assert finished.status == 1
+    assert "report.html: No space left" in finished.err
+    assert cli("replay", "run").status == 0
 
 
 def test_help_loads_nothing_heavy():
