@@ -1,37 +1,27 @@
 """Batches on an existing Dask cluster, which reruns those of a worker that dies."""
 
+import asyncio
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 
 from bricklearn.comparison.batch import Batch, Scores, measure, warm_up
 from learner.errors import BadInput, RunFailed
 
+try:
+    from distributed import Client, KilledWorker, rpc
+    from distributed.security import Security
+except ImportError:
+    raise BadInput("--scheduler needs Dask: install bricklearn with its [cluster] extra.") from None
+
 PATIENCE_SECONDS = 10
 
 
-def _measure_warm(batch: Batch) -> Scores:
-    warm_up(batch)
-    return measure(batch)
-
-
 def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise BadInput("--scheduler needs Dask: install bricklearn with its [cluster] extra.") from None
-    try:
-        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise BadInput(f"--scheduler {address} is not an address such as tcp://host:8786: {error}.") from None
-    except OSError:
-        raise RunFailed(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
-    with client:
+    with _connect(address) as client:
         try:
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
         except TimeoutError:
-            raise RunFailed(
-                f"The scheduler at {address} has no workers. Start `dask worker {address}`."
-            ) from None
+            raise RunFailed(f"The scheduler has no workers. Start one: dask worker {address}") from None
         try:
             for future in client.map(_measure_warm, batches, pure=False):
                 yield future.result()
@@ -39,3 +29,23 @@ def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
             raise RunFailed(
                 f"The cluster at {address} failed: {error}. Every worker needs this same bricklearn."
             ) from None
+
+
+def _connect(address: str) -> Client:
+    async def greet() -> None:
+        async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+            await scheduler.identity()
+
+    try:
+        # Dask's own timeout does not cover a port that accepts and says nothing, such as its dashboard's.
+        asyncio.run(asyncio.wait_for(greet(), PATIENCE_SECONDS))
+        return Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise BadInput(f"--scheduler {address} is not an address such as tcp://host:8786: {error}.") from None
+    except OSError:
+        raise RunFailed(f"No Dask scheduler answers at {address}. Start one: dask scheduler") from None
+
+
+def _measure_warm(batch: Batch) -> Scores:
+    warm_up(batch)
+    return measure(batch)
