@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import json
 import posixpath
+import secrets
 import shlex
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -46,6 +47,11 @@ def failure(status: int, message: str) -> BricklearnError:
 
 def last_line(text: object) -> str:
     return str(text or "").strip().rpartition("\n")[2]
+
+
+def own_name(path: str) -> str:
+    """For a file on its way in. Another laptop may be sending the same one."""
+    return f"{path}.{secrets.token_hex(4)}"
 
 
 def shell_line(folder: str, *words: str) -> str:
@@ -120,10 +126,10 @@ class Brick:
     async def write(self, path: str, content: bytes) -> None:
         """Whenever the link or the power is cut, the file is the old one or the new one."""
         await self.sftp.makedirs(posixpath.dirname(path), exist_ok=True)
-        async with self.sftp.open(path + ".new", "wb") as file:
+        async with self.sftp.open(draft := own_name(path), "wb") as file:
             await file.write(content)
             await file.fsync()
-        await self.sftp.posix_rename(path + ".new", path)
+        await self.sftp.posix_rename(draft, path)
 
     async def is_busy(self) -> bool:
         """Whether brickrun has a program, ours or not. A second brickrun would reset that one's motors."""

@@ -2,12 +2,11 @@
 
 import asyncio
 import json
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from deploy.brick import BUSY, HOME, Brick, CardTrouble, failure
+from deploy.brick import BUSY, HOME, Brick, CardTrouble, failure, own_name
 from deploy.bundle import INSTALLER, Bundle
 from learner.errors import RunFailed
 
@@ -57,6 +56,5 @@ async def _install(brick: Brick, bundle: Bundle, tell: Callable[[str], None], **
 
 
 async def _upload(brick: Brick, name: str, content: bytes) -> None:
-    """Never over an earlier upload, which another laptop may just have linked into a version."""
-    async with brick.sftp.open(f"{INCOMING}/{name}.{secrets.token_hex(4)}", "wb") as file:
+    async with brick.sftp.open(own_name(f"{INCOMING}/{name}"), "wb") as file:
         await file.write(content)

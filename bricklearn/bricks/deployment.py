@@ -10,7 +10,7 @@ from bricklearn.bricks.classroom import Seat
 from bricklearn.resuming import resumed_plan
 from bricklearn.tasks import Plan
 from deploy import installation, runs
-from deploy.brick import Brick, LinkLost
+from deploy.brick import Brick, LinkLost, link_errors
 from deploy.bundle import our_program
 from deploy.mirror import Mirror
 from deploy.store import Record
@@ -59,7 +59,8 @@ class Deployment:
             folder = self.out if self.out and seat.alone else self._latest_of(identity)
             plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND), identity)
         try:
-            await self._carry_out(seat, brick, plan, folder)
+            with link_errors():
+                await self._carry_out(seat, brick, plan, folder)
         except BricklearnError as error:
             if self.plan and not isinstance(error, LinkLost) and not (folder / EVENTS).exists():
                 run_folders.discard_unstarted(folder)

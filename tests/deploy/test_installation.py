@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 
 from deploy import installation
+from deploy.address import Address
+from deploy.brick import Brick
 from deploy.bundle import Bundle, our_program
+from deploy.login import log_in
 
 
 @pytest.fixture
@@ -116,12 +119,26 @@ def test_names_and_passwords_reach_no_shell_and_no_file(brick, cli, tmp_path):
     assert not any(path.name == "odd" or brick.ssh.password.encode() in path.read_bytes() for path in files)
 
 
-def test_a_full_card_is_named_and_nothing_moves(bricks, spin):
-    brick = bricks("card-full")
+@pytest.mark.parametrize("full_for", ["the program", "the plan"])
+def test_a_full_card_is_named_and_nothing_moves(bricks, spin, cli, full_for):
+    brick = bricks("card-full", blank=True) if full_for == "the program" else bricks()
+    cli("doctor", brick.address, "--yes")
+    brick.ssh.card_takes = lambda: False
     failed = spin(brick, 3)
     assert failed.status == 1
     assert "card" in failed.err
     assert brick.hardware.moves() == []
+    assert not Path("run").exists()
+
+
+def test_two_laptops_may_write_one_file_at_once(brick):
+    async def write_twice():
+        link = await log_in(Address.parse(brick.address), brick.ssh.password, trust_new=True)
+        async with Brick.over(link) as remote:
+            await asyncio.gather(*(remote.write("bricklearn/plan.json", text) for text in (b"first", b"2")))
+
+    asyncio.run(write_twice())
+    assert (brick.ours / "plan.json").read_bytes() in (b"first", b"2")
 
 
 def test_a_computer_that_is_no_brick_gets_no_file(bricks, spin):
