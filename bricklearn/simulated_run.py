@@ -1,12 +1,10 @@
 """Logged runs in the simulator, compiled when they are long."""
 
-import signal
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from bricklearn.interrupts import uninterrupted
 from learner.contracts import World, reals
 from learner.loop import Trial, Watcher
 from robot.log_reader import Log, Relearner, Reliver
@@ -62,24 +60,8 @@ class SimulatedRun(Run):
 
             trial.watcher = self.recorder = Recorder(trial.world)
             self.twin = Twin(trial)
-            with announcing(self.person.tell):
+            with uninterrupted(), announcing(self.person.tell):
                 self.twin.run(0)
         with uninterrupted():
             self.twin.run(min(left, BATCH))
             return self.steps.write(self.recorder.take_rows())
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the block is done."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)
