@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 import platformdirs
+from filelock import FileLock
 
 from learner import storage
 from learner.errors import RunFailed
@@ -27,7 +28,8 @@ class Record:
     def save(self, **content: Any) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            storage.save(str(self.path), storage.stamp(self.kind, VERSION, content))
+            with FileLock(self.path.parent / ".lock"):  # two commands may meet a brick at the same moment
+                storage.save(str(self.path), storage.stamp(self.kind, VERSION, content))
         except OSError as error:
             raise RunFailed(
                 f"Cannot write {self.path}: {error.strerror}. Set BRICKLEARN_HOME to a folder of your own."

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import asyncssh
@@ -126,3 +127,10 @@ def test_a_question_with_standard_input_closed_is_one_message(cli, brick, monkey
     line = f"{shlex.quote(sys.executable)} -m bricklearn {command} {brick.address} <&-"
     failed = subprocess.run(["sh", "-c", "exec " + line], capture_output=True, text=True, timeout=60)
     assert (failed.returncode, advice in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)
+
+
+def test_commands_that_meet_a_brick_at_the_same_moment_all_pin_it():
+    address = Address("127.0.0.1")
+    with ThreadPoolExecutor(4) as commands:
+        list(commands.map(login.pin, [address] * 40, ["SHA256:key"] * 40))
+    assert login.pinned_key(address).load()["fingerprint"] == "SHA256:key"
