@@ -11,6 +11,7 @@ import numpy as np
 from bricklearn.logs import CHUNK, Chunk, read_chunks
 from bricklearn.playback.happenings import Happenings
 from bricklearn.playback.narrator import Narrator, rounded
+from bricklearn.playback.scene import drawable
 from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row, row_of, with_totals
 from bricklearn.replay import Feeder, Relearning
 from bricklearn.summary import name_of
@@ -41,7 +42,7 @@ class Recording:
         self.folder = folder
         self.log = open_log(str(folder))
         self.header = self.log.header
-        self.scene = _table(self.header, "scene")
+        self.scene = drawable(self.header.get("scene", {}))
         self.happenings = Happenings(folder / EVENTS)
         self.relearning = Relearning(self.header)
         self.learner = self.relearning.learner

@@ -1,5 +1,6 @@
 """The charts of one run, as the data that web/chart.js draws."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -21,25 +22,30 @@ def thinned(recording: Recording, most: int) -> list[Row]:
     return recording.samples[gap - 1 :: gap]
 
 
-def learning(recording: Recording, most: int) -> list[Chart]:
-    """The total so far, and its rate; of successes, and of reward where that says something else."""
-    latest, noun = recording.latest, success_noun(recording.header["task"]["name"])[1]
-    measures = []
-    if latest["successes"] or not latest["return"]:
-        measures.append(
-            ("successes", f"{noun.capitalize()} so far", f"{noun.capitalize()} per 100 actions", 100)
-        )
-    if latest["return"] != latest["successes"]:
-        measures.append(("return", "Reward so far", "Reward per action", 1))
-    rows, charts = [BEFORE_FIRST_STEP, *thinned(recording, most), latest], []
-    for column, total, rate, per in measures:
-        timed = latest["seconds"] > 0
-        across = numbers([row["seconds"] / 60 for row in rows]) if timed else _column(rows, "step")
+def worth_showing(totals: Sequence[Row]) -> list[str]:
+    """For runs that ended on these totals: successes, and reward where that says something else."""
+    if all(row["return"] == row["successes"] for row in totals):
+        return ["successes"]
+    return ["successes", "return"] if any(row["successes"] for row in totals) else ["return"]
+
+
+def learning(recording: Recording, most: int) -> dict[str, list[Chart]]:
+    """For successes and for reward, the total so far and its rate."""
+    noun = success_noun(recording.header["task"]["name"])[1].capitalize()
+    measures = {
+        "successes": (f"{noun} so far", f"{noun} per 100 actions", 100),
+        "return": ("Reward so far", "Reward per action", 1),
+    }
+    rows = [BEFORE_FIRST_STEP, *thinned(recording, most), recording.latest]
+    timed = recording.latest["seconds"] > 0
+    across = numbers([row["seconds"] / 60 for row in rows]) if timed else _column(rows, "step")
+    charts = {}
+    for column, (total, rate, per) in measures.items():
         series = {"x": across, "y": _column(rows, column)}
-        charts.append({"up": total, "across": "robot minutes" if timed else ACTIONS, "series": [series]})
+        charts[column] = [{"up": total, "across": "robot minutes" if timed else ACTIONS, "series": [series]}]
         if recording.steps >= FEWEST_STEPS:
             series = moving_rate(recording.curve("step"), recording.curve(column), per)
-            charts.append({"up": rate, "across": ACTIONS, "series": [series]})
+            charts[column].append({"up": rate, "across": ACTIONS, "series": [series]})
     return charts
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from bricklearn.report.charts import Chart
+from bricklearn.report.charts import Chart, worth_showing
 from bricklearn.report.curves import Series, mean_of
 from bricklearn.report.study import Study
 from bricklearn.report.words import figure, success_noun
@@ -15,7 +15,8 @@ def compare(studies: Sequence[Study]) -> list[dict[str, Any]]:
     """For each task, its scores in words, and its learning curves."""
     tasks: dict[str, list[Study]] = defaultdict(list)
     for study in studies:
-        tasks[study.settings["task"]].append(study)
+        if study.totals["step"]:
+            tasks[study.settings["task"]].append(study)
     return [
         {"task": task, "sentences": _scores(runs), "charts": _overlay(runs)} for task, runs in tasks.items()
     ]
@@ -27,10 +28,9 @@ def _scores(studies: list[Study]) -> list[str]:
     total, noun = ("successes", success_noun(studies[0].task)[1]) if counts else ("return", "reward")
     groups: dict[str, list[float]] = defaultdict(list)
     for study, label in zip(studies, _labels(studies), strict=True):
-        if study.totals["step"]:
-            groups[label].append(1000 * study.totals[total] / study.totals["step"])
+        groups[label].append(1000 * study.totals[total] / study.totals["step"])
     return [
-        f"With {label}, 1,000 actions brought {figure(fmean(scores))} {noun}"
+        f"The learner {label} brought {figure(fmean(scores))} {noun} per 1,000 actions"
         + (
             f" on average, from {figure(min(scores))} to {figure(max(scores))} over {len(scores)} runs."
             if scores[1:]
@@ -45,9 +45,10 @@ def _overlay(studies: list[Study]) -> list[Chart]:
     lines: dict[tuple[str, str], dict[str, list[Series]]] = defaultdict(
         lambda: {label: [] for label in labels}
     )
-    for study, label in zip(studies, labels, strict=True):
-        for chart in study.data["charts"]["learning"]:
-            lines[chart["up"], chart["across"]][label] += chart["series"]
+    for total in worth_showing([study.totals for study in studies]):
+        for study, label in zip(studies, labels, strict=True):
+            for chart in study.curves[total]:
+                lines[chart["up"], chart["across"]][label] += chart["series"]
     return [
         {
             "up": up,
@@ -63,9 +64,10 @@ def _overlay(studies: list[Study]) -> list[Chart]:
 
 
 def _labels(studies: list[Study]) -> list[str]:
-    """What tells each run's group from the others: the learner, by as few of its options as will do."""
+    """What tells each run's group from the others: the learner, by as few options as will do, and more."""
     options = [set(study.settings["learner"].partition(":")[2].split(",")) for study in studies]
     several_backends = len({study.backend for study in studies}) > 1
+    first_with = {study.conditions: study.name for study in reversed(studies)}
     labels = []
     for study, own in zip(studies, options, strict=True):
         rivals = [
@@ -73,7 +75,13 @@ def _labels(studies: list[Study]) -> list[str]:
         ]
         special = ",".join(sorted(own - set.intersection(*rivals)))
         label = f"{study.learner}:{special}" if special else study.learner
-        labels.append(f"{label} on {study.backend}" if several_backends else label)
+        if study.pretrained:
+            label += " from earlier rules"
+        if several_backends:
+            label += f" on {study.backend}"
+        if len(first_with) > 1:
+            label += f" (settings as in {first_with[study.conditions]})"
+        labels.append(label)
     return labels
 
 

@@ -1,5 +1,6 @@
 """All that the report says about one run."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,8 +34,12 @@ class Study:
     backend: str
     seed: int
     settings: dict[str, str]
+    pretrained: bool
+    conditions: str  # equal for runs in the same world
     totals: Row
+    curves: dict[str, list[charts.Chart]]
     figures: dict[str, str]
+    headlines: list[str]  # the figures worth showing
     sentences: list[str]
     actions: list[str]
     probes: list[dict[str, str]]
@@ -52,7 +57,8 @@ def study(folder: Path, share: float) -> Study:
     recording.refresh()
     header, points = recording.header, min(int(POINTS * share), 1024)
     actions = range(min(recording.log.actions, LISTED_ACTIONS))
-    rules = _rules(recording, actions)
+    rules, curves = _rules(recording, actions), charts.learning(recording, points)
+    figures = _figures(recording)
     return Study(
         name=folder.resolve().name,
         task=header["task"]["name"],
@@ -60,8 +66,12 @@ def study(folder: Path, share: float) -> Study:
         backend=header["backend"],
         seed=header["seed"],
         settings={part: words.spell_choice(header[part]) for part in ("task", "learner")},
+        pretrained=bool(header.get("start")),
+        conditions=json.dumps([header["task"], header.get("settings")], sort_keys=True),
         totals=recording.latest,
-        figures=_figures(recording),
+        curves=curves,
+        figures={name: text for name, (text, _) in figures.items()},
+        headlines=[name for name, (_, telling) in figures.items() if telling],
         sentences=words.tell(recording),
         actions=[recording.action_name(action) for action in actions],
         probes=[_probe(event) for event in recording.happenings.of_kind("probe")],
@@ -74,7 +84,9 @@ def study(folder: Path, share: float) -> Study:
             "run": recording.overview(),
             "reels": [_trimmed(reel, recording) for reel in _reels(recording, int(FRAMES * share))],
             "charts": {
-                "learning": charts.learning(recording, points),
+                "learning": [
+                    chart for total in charts.worth_showing([recording.latest]) for chart in curves[total]
+                ],
                 "rules": charts.rules_over_time(recording, points // 4),
                 "light": charts.light(recording, points),
                 "battery": charts.battery(recording, points // 4),
@@ -83,18 +95,17 @@ def study(folder: Path, share: float) -> Study:
     )
 
 
-def _figures(recording: Recording) -> dict[str, str]:
-    latest = recording.latest
-    figures = {"actions": f"{recording.steps:,}"}
-    noun = words.success_noun(recording.header["task"]["name"])[1]
-    if latest["successes"] or noun == "foods":
-        figures[noun] = f"{latest['successes']:,}"
-    if latest["episodes"] != latest["successes"]:
-        figures["episodes"] = f"{latest['episodes']:,}"
-    if latest["return"] != latest["successes"]:
-        figures["total reward"] = words.figure(latest["return"])
+def _figures(recording: Recording) -> dict[str, tuple[str, bool]]:
+    """By name, each as text, and whether it says anything that the others do not."""
+    latest, noun = recording.latest, words.success_noun(recording.header["task"]["name"])[1]
+    figures = {
+        "actions": (f"{recording.steps:,}", True),
+        noun: (f"{latest['successes']:,}", latest["successes"] > 0 or noun == "foods"),
+        "episodes": (f"{latest['episodes']:,}", latest["episodes"] != latest["successes"]),
+        "total reward": (words.figure(latest["return"]), latest["return"] != latest["successes"]),
+    }
     if latest["seconds"]:
-        figures["robot minutes"] = words.figure(latest["seconds"] / 60)
+        figures["robot minutes"] = (words.figure(latest["seconds"] / 60), True)
     return figures
 
 
@@ -129,7 +140,7 @@ def _rules(recording: Recording, actions: range) -> list[Rule]:
 
 def _trimmed(reel: dict[str, Any], recording: Recording) -> dict[str, Any]:
     """Without the rules that its replay never shows. Only a map shows them all."""
-    if recording.scene.get("kind") == "grid":
+    if "rows" in recording.scene:
         return reel
     return reel | {
         "rules": [entry for entry in reel["rules"] if entry[0] // recording.log.actions in reel["names"]]

@@ -25,11 +25,24 @@ def figure(value: float) -> str:
 
 
 def spell_choice(choice: dict[str, Any]) -> str:
-    """A task or learner as the command line takes it."""
-    options = ",".join(
-        f"{key}={value}" for key, value in choice["options"].items() if value not in (None, "")
+    """A task or learner as the command line takes it, without the options of other selection rules."""
+    name, options = choice["name"], choice["options"]
+    owners = {"epsilon": "epsilon", "temperature": "softmax"} | (
+        {"initial": "roulette"} if name == "ps" else {}
     )
-    return f"{choice['name']}:{options}" if options else choice["name"]
+    idle = {key for key, rule in owners.items() if options.get("select", rule) != rule}
+    spelt = ",".join(
+        f"{key}={_spell_value(value)}"
+        for key, value in options.items()
+        if key not in idle and value not in (None, "")
+    )
+    return f"{name}:{spelt}" if spelt else name
+
+
+def _spell_value(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def tell(recording: Recording) -> list[str]:

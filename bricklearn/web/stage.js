@@ -18,12 +18,8 @@ export class Stage {
   /** `onshow(tape)` is called whenever a position has been drawn. */
   constructor(run, fetchReel, onshow = () => {}) {
     this.run = run;
-    this.drawing =
-      run.scene.kind === "grid"
-        ? new Grid(run.scene.rows, run.learner)
-        : hasRobot(run)
-          ? new Arena(run)
-          : null;
+    const { rows, unreadable } = run.scene;
+    this.drawing = rows ? new Grid(rows, run.learner) : hasRobot(run) ? new Arena(run) : null;
     this.tally = html("div", { class: "tally" });
     this.notice = html("p", { class: "notice" });
     const parts = [this.drawing, new Moment(run), new Rules(run)].filter(Boolean);
@@ -37,6 +33,7 @@ export class Stage {
     this.caption = html(
       "p",
       { class: "hint" },
+      unreadable && 'The "scene" in the first line of log.jsonl cannot be drawn. ',
       this.drawing?.estimated &&
         "Estimate: this episode's path, reckoned from the wheels' encoders. Squares are 10 cm.",
     );

@@ -8,6 +8,8 @@ from scipy import stats
 
 from bricklearn.report import write_report
 from bricklearn.report.curves import mean_of, moving_rate, student_t
+from bricklearn.report.words import spell_choice
+from learner import catalogue
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
@@ -133,3 +135,47 @@ def test_a_moving_interval_covers_the_true_rate_about_95_times_in_100():
         low <= 0.3 <= high for band in bands for low, high in zip(band["low"], band["high"], strict=True)
     ]
     assert 0.93 < np.mean(covered) < 0.97
+
+
+def comparison_of(*folders):
+    (comparison,) = data_of(write_report(folders))["comparisons"]
+    return {
+        chart["up"]: [line for line in chart["series"] if "name" in line] for chart in comparison["charts"]
+    }
+
+
+def test_a_mean_counts_a_run_without_successes_but_not_one_without_steps(make_run, log_of):
+    folders = [make_run(f"r{seed}", "cliff", actions=30, seed=seed) for seed in range(3)]
+    lucky = log_of(folders[0])
+    lucky.steps[-1]["outcome"] = "goal"
+    lucky.keep()
+    log_of(folders[2]).keep(0)
+    (mean,) = comparison_of(*folders)["Successes so far"]
+    assert (mean["name"], mean["y"][-1]) == ("q, mean of 2", 0.5)
+    row = re.search("<b>r1</b>.*?</tr>", Path("report.html").read_text("utf-8"), re.DOTALL)[0]
+    assert re.findall('"number">(.*?)<', row)[:3] == ["1", "30", "0"]  # seed, actions, successes
+
+
+def test_runs_that_differ_by_more_than_chance_are_not_averaged(cli, make_run):
+    fresh = make_run("fresh", actions=30)
+    assert cli("train", "forage", "--from", fresh, "--actions", 30, "--out", "carried").status == 0
+    Path("bricklearn.toml").write_text("[sim.arena]\nwidth_cm = 150\n")
+    wide = make_run("wide", actions=30)
+
+    def names(other):
+        return [line["name"] for line in comparison_of(fresh, other)["Foods so far"]]
+
+    assert names(Path("carried")) == ["ps", "ps from earlier rules"]
+    assert names(wide) == ["ps (settings as in fresh)", "ps (settings as in wide)"]
+
+
+@pytest.mark.parametrize(
+    ("learner", "spelt"),
+    [
+        ("ps", "ps:select=patient,credit=true,ratio=0.333333"),
+        ("ps:select=roulette,ratio=0.5", "ps:select=roulette,credit=true,ratio=0.5,initial=0.1"),
+        ("q:select=softmax", "q:alpha=0.1,gamma=0.9,initial=0,select=softmax,temperature=0.1"),
+    ],
+)
+def test_only_the_options_that_apply_are_listed(learner, spelt):
+    assert spell_choice(catalogue.resolve(learner, actions=3)) == spelt

@@ -1,0 +1,64 @@
+"""What a log's header must say of its world for the pages to draw it."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError, model_validator
+
+from sim.worlds.grid_map import CELLS
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class Obstacle(Part):
+    x: float
+    y: float
+    radius: float = Field(0, ge=0)
+    width: float = Field(0, ge=0)
+    height: float = Field(0, ge=0)
+
+
+class Arena(Part):
+    width: PositiveFloat
+    height: PositiveFloat
+    obstacles: list[Obstacle]
+
+
+class Body(Part):
+    radius: PositiveFloat
+
+
+class Lamp(Body):
+    reach: PositiveFloat
+    half_view: float
+
+
+class Track(Part):
+    points: list[tuple[float, float]]
+    width: PositiveFloat
+
+
+class Scene(Part):
+    """A simulated robot's surroundings, a grid's rows, or neither."""
+
+    arena: Arena | None = None
+    body: Body | None = None
+    lamp: Lamp | None = None
+    track: Track | None = None
+    rows: list[str] | None = None
+
+    @model_validator(mode="after")
+    def _rows_make_a_map(self) -> Self:
+        marks = set("".join(self.rows or ()))
+        if self.rows is not None and not (len(set(map(len, self.rows))) == 1 and set() < marks <= set(CELLS)):
+            raise ValueError("not a map")
+        return self
+
+
+def drawable(scene: Any) -> dict[str, Any]:
+    """A scene that cannot be drawn is only marked so, since the rest of the run is still worth showing."""
+    try:
+        return Scene.model_validate(scene).model_dump(exclude_none=True)
+    except ValidationError:
+        return {"unreadable": True}
