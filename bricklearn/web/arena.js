@@ -5,11 +5,13 @@ import { reckon } from "./odometry.js";
 
 const USUAL_RADIUS = 9;
 const MARGIN = 2.5;
-const TRAIL_STEPS = 120;
+const TRAIL_STEPS = 120; // as far back as earlier episodes are drawn
 const CREDITED_STEPS = 12;
 let arenas = 0; // gradients and clips are found by ids that must differ across a page
 
 const spot = ({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`;
+
+const isPlaced = ({ x, y }) => Number.isFinite(x) && Number.isFinite(y);
 
 function obstacle({ x, y, radius, width, height }) {
   const box = { x: x - width / 2, y: y - height / 2, width, height, rx: 0.6 };
@@ -59,6 +61,7 @@ export class Arena {
     this.floor = svg("rect", { class: "floor", rx: 1.5 });
     this.tiles = svg("rect", { fill: `url(#${id}-tiles)` });
     this.clip = svg("rect");
+    this.earlier = svg("path", { class: "earlier" });
     this.trail = svg("g", { class: "trail" });
     this.credit = svg("g", { class: "credit" });
     this.lamp = svg(
@@ -88,7 +91,15 @@ export class Arena {
       track &&
         svg("polyline", { class: "track", points: track.points.join(" "), "stroke-width": track.width }),
       arena?.obstacles.map(obstacle),
-      svg("g", { "clip-path": `url(#${id}-clip)` }, this.lamp, this.trail, this.credit, this.robot),
+      svg(
+        "g",
+        { "clip-path": `url(#${id}-clip)` },
+        this.lamp,
+        this.earlier,
+        this.trail,
+        this.credit,
+        this.robot,
+      ),
     );
     const tile = svg("path", { class: "tile-edge", d: "M0 10V0H10" });
     this.node = svg(
@@ -122,9 +133,8 @@ export class Arena {
   }
 
   show(tape, seconds) {
-    // Only food-seeking drives off between episodes, which the log leaves out.
-    const frames =
-      this.forages || this.estimated ? tape.episode(tape.position, Infinity) : tape.recent(TRAIL_STEPS);
+    const frames = tape.episode(tape.position, Infinity);
+    if (!this.estimated) this.#showEarlier(tape.recent(TRAIL_STEPS), tape.frame?.episode);
     this.showPath(
       tape.frame ? frames : tape.frames.slice(0, 1),
       seconds,
@@ -134,14 +144,12 @@ export class Arena {
   }
 
   showPath(frames, seconds = 0, fresh = false) {
-    const poses = (this.estimated ? reckon(frames, this.run) : frames).filter((pose) =>
-      Number.isFinite(pose.x + pose.y),
-    );
+    const poses = (this.estimated ? reckon(frames, this.run) : frames).filter(isPlaced);
     const now = poses.at(-1);
     if (!now) return;
     if (this.estimated) this.#frame(this.#around(poses));
     else if (now.arena_width) this.#frame({ x: 0, y: 0, width: now.arena_width, height: now.arena_height });
-    if (this.hasLamp && !this.lampHeld) this.placeLamp(now.lamp_x, now.lamp_y);
+    if (this.hasLamp && !this.lampHeld && "lamp_x" in now) this.placeLamp(now.lamp_x, now.lamp_y);
 
     this.heading += ((((now.heading - this.heading) % 360) + 540) % 360) - 180; // the short way round
     const action = this.run.actions[now.action]?.toLowerCase();
@@ -165,6 +173,13 @@ export class Arena {
       svg("circle", { cx: poses[0].x, cy: poses[0].y, r: 1.1 }),
     );
     if (fresh && now.outcome === "goal") this.#celebrate(poses);
+  }
+
+  /** The line breaks between episodes, where the robot may have driven off unlogged. */
+  #showEarlier(frames, episode) {
+    const poses = frames.filter((frame) => frame.episode !== episode && isPlaced(frame));
+    const leg = (pose, index) => (pose.episode === poses[index - 1]?.episode ? "L" : "M") + spot(pose);
+    adjust(this.earlier, { d: poses.map(leg).join("") });
   }
 
   /** Light runs back along the trail, fainter the further it is from the reward. */

@@ -13,6 +13,7 @@ export class Player {
   /** `fetchReel(first)` gives a reel that reaches past `first`; `show(tape, seconds)` draws. */
   constructor(fetchReel, show) {
     Object.assign(this, { fetchReel, show, low: 0, high: 0, wanted: 0, live: false, playing: false });
+    this.shownAt = 0;
     this.atEdge = true; // shows each new step as it arrives
 
     const button = (name, label, onclick) =>
@@ -120,7 +121,10 @@ export class Player {
       if (!(await this.#load(position))) return;
       this.tape.seek(position);
       this.tape.forget(KEPT);
-      this.show(this.tape, this.playing ? 1 / this.speed.value : 0.25);
+      // No glide outlasts the gap between steps, or the robot would lag behind its trail.
+      const gap = (performance.now() - this.shownAt) / 1000;
+      this.shownAt = performance.now();
+      this.show(this.tape, this.playing ? 1 / this.speed.value : Math.min(gap, 0.25));
     }
   }
 

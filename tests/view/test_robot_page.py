@@ -124,6 +124,28 @@ def test_a_real_robots_path_is_estimated_from_its_encoders(page, serve, make_run
     assert drawn_pose(page) == pytest.approx([0, 2 * 5.6 * 3.1416], abs=0.01)
 
 
+@pytest.mark.parametrize(("task", "damage"), [("forage", {"arena": 5}), ("cliff", {"rows": ["?"]})])
+def test_a_scene_that_cannot_be_drawn_gets_a_message(page, serve, make_run, log_of, task, damage):
+    log = log_of(make_run(task=task, actions=20))
+    log.header["scene"] |= damage
+    log.keep()
+    url = serve().server.url
+    for address in (url, f"{url}report?run=forage-1"):
+        page.goto(address)
+        expect_step(page, 20)
+        expect(page.locator(".world")).to_contain_text("cannot be drawn")
+
+
+def test_earlier_episodes_leave_separate_trails(page, serve, make_run, log_of):
+    log = log_of(make_run(task="wander", actions=5))
+    for step, episode in zip(log.steps, (1, 1, 2, 2, 3), strict=True):
+        step["episode"] = episode
+    log.keep()
+    page.goto(serve().server.url)
+    expect_step(page, 5)
+    assert re.findall("[ML]", page.locator(".earlier").get_attribute("d")) == list("MLML")
+
+
 def test_each_kind_of_world_is_drawn_and_fits_each_screen(page, serve, make_run, tmp_path):
     (tmp_path / "bricklearn.toml").write_text("[[sim.arena.obstacles]]\nat_cm = [50, 50]\nradius_cm = 4\n")
     drawn = {
@@ -144,6 +166,7 @@ def test_each_kind_of_world_is_drawn_and_fits_each_screen(page, serve, make_run,
         for width, height in SCREENS:
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
+            expect(page.locator(".transport")).to_be_in_viewport(ratio=1)
 
 
 def test_names_stay_text_in_the_view_and_the_report(page, serve, make_run, log_of):
