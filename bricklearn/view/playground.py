@@ -38,11 +38,18 @@ LEARNERS = {
 }
 
 
-def read(text: str, source: str = "The map") -> GridMap:
-    checked = parse_map(text, source)
+def read(text: str, source: str = "") -> GridMap:
+    """`source` names a file. A map drawn on the page has none, and no lines or columns to point at."""
+    try:
+        checked = parse_map(text, source)
+    except BadInput as error:
+        if source:
+            raise
+        problem = str(error).partition(": ")[2].replace("step_cost", "the step cost")
+        raise BadInput(problem[:1].upper() + problem[1:]) from None
     if max(checked.width, len(checked.rows)) > MAX_SIDE:
         raise BadInput(
-            f"{source} is past the playground's limit of {MAX_SIDE} rows and columns. "
+            f"{source or 'The map'} is past the playground's limit of {MAX_SIDE} rows and columns. "
             "Learn it with: bricklearn train grid:map=FILE"
         )
     return checked

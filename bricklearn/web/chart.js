@@ -28,7 +28,7 @@ const tickText = (value, span) =>
 /**
  * `show` takes {series, across, up, marks}: the lines, the names of the axes, and vertical marks.
  * A series is {name, x, y} and may add a band (`low`, `high`), a `colour`, or be `thin`, `faint` or `dashed`.
- * A mark is {x, name}, and may be `labelled`.
+ * A mark is {x, name}, and may be `labelled`. With `numbered`, x counts 1, 2, 3 and so on.
  */
 export class Chart {
   constructor() {
@@ -59,10 +59,13 @@ export class Chart {
   #draw() {
     const { clientWidth: width, clientHeight: height } = this.box;
     if (!this.content || !width || !height) return;
-    const { series, marks, across } = this.content;
+    const { series, marks, across, numbered } = this.content;
     const em = parseFloat(getComputedStyle(this.canvas).fontSize);
     const heights = series.flatMap((line) => [...line.y, ...(line.low ?? []), ...(line.high ?? [])]);
-    const [x0, x1] = extent(series.flatMap((line) => line.x));
+    let [x0, x1] = extent(series.flatMap((line) => line.x));
+    if (numbered) [x0, x1] = [1, Math.max(x1, 10)];
+    const ticks = roundTicks(x0, x1, width / em / 5.5);
+    const columns = numbered ? [1, ...ticks.filter((x) => x > 1 && Number.isInteger(x))] : ticks;
     let [y0, y1] = extent(heights);
     [y0, y1] = [y0 === 0 ? 0 : y0 - (y1 - y0) * 0.06, y1 + (y1 - y0) * 0.08];
     const rows = roundTicks(y0, y1, height / em / 3.2);
@@ -82,9 +85,7 @@ export class Chart {
         rule(y ? "gridline" : "axis", y),
         label("tick end", left - 0.4 * em, py(y), tickText(y, y1 - y0)),
       ]),
-      roundTicks(x0, x1, width / em / 5.5).map((x) =>
-        label("tick", px(x), bottom + 0.9 * em, tickText(x, x1 - x0)),
-      ),
+      columns.map((x) => label("tick", px(x), bottom + 0.9 * em, tickText(x, x1 - x0))),
       label("tick", (left + right) / 2, height - 0.6 * em, across),
       series
         .filter((line) => line.low)
@@ -102,6 +103,11 @@ export class Chart {
           points: points(line.x, line.y).join(" "),
         }),
       ),
+      series
+        .filter(({ x, y }) => x.length === 1 && Number.isFinite(y[0]))
+        .map(({ x, y, colour }) =>
+          svg("circle", { class: "lone", "--colour": colour, cx: px(x[0]), cy: py(y[0]), r: 0.3 * em }),
+        ),
       marks.map(({ x, name, labelled }, index) => [
         svg("line", { class: "mark", x1: px(x), x2: px(x), y1: top, y2: bottom }, svg("title", {}, name)),
         labelled && label("note", Number(px(x)) + 0.4 * em, top + (index + 0.6) * 1.3 * em, name),

@@ -12,7 +12,7 @@ function furnish(node, attributes, children) {
   return node;
 }
 
-const present = (children) => children.flat(2).filter((child) => child !== false && child != null);
+const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);
 
 /** An element. `onclick` adds a listener, `--name` sets a CSS variable, and false or null is left out. */
 export const html = (tag, attributes = {}, ...children) =>

@@ -20,6 +20,7 @@ const LABEL_SPOTS = [
   [0, 37],
   [-32, 0],
 ]; // a cell is 100 across
+const STRIPES = "M-46 16 16-46M-46 46 46-46M-16 46 46-16M14 46 46 14";
 const NEVER_LEFT = "#GXC";
 const MOST_LABELLED = 16; // columns or rows, past which numbers are too small to read
 const ROOMY_PIXELS = 44; // across a cell; a smaller one shows no values, and larger step numbers
@@ -127,7 +128,14 @@ export class Grid {
     const words = mark === "#" ? [] : CELLS[mark].toUpperCase().split(" ");
     const text = solid
       ? words.map((word, line) => svg("text", { y: (line - (words.length - 1) / 2) * 26 }, word))
-      : [svg("path", { d: "M-48-48h42l-42 42z" }), svg("text", { x: -35, y: -34 }, mark)];
+      : [
+          svg("path", { d: "M-48-48h42l-42 42z" }),
+          svg("text", { x: -35, y: -34 }, mark),
+          mark === "D" && [
+            svg("path", { class: "stripes", d: STRIPES }),
+            svg("text", { class: "word", y: -21 }, "DAMAGE"),
+          ],
+        ];
     const edge = solid ? 50 : 47;
     const square = svg("rect", { x: -edge, y: -edge, width: 2 * edge, height: 2 * edge });
     return this.at(cell, { class: `tile ${cellKind(mark)} ${solid ? "solid" : "open"}` }, square, text);

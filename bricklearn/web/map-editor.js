@@ -17,7 +17,7 @@ export class MapEditor {
     return this.rows[0].length;
   }
 
-  /** In the format that the command line reads. Rows come first, so that an error's line is its row. */
+  /** In the format that the command line reads. */
   text(changed = {}) {
     const settings = Object.entries({ ...this.settings, ...changed }).map(
       ([name, value]) => `${name} = ${value}`,

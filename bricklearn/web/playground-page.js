@@ -86,7 +86,7 @@ function showProgress() {
       y: endings.map((frame) => frame[measure]),
       thin: endings.length > 300,
     });
-    charts[measure].show({ up, across: "episode", series: race.lanes.map(line) });
+    charts[measure].show({ up, across: "episode", numbered: true, series: race.lanes.map(line) });
   }
 }
 

@@ -56,9 +56,9 @@ def test_the_exact_solution_has_the_values_worked_by_hand():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"map": "S#G"}, "line 1, column 3: the goal cannot be reached"),
+        ({"map": "S#G"}, "The goal cannot be reached"),
         ({"map": "S" + "." * 40 + "G"}, "limit of 30 rows and columns"),
-        ({"map": "SG\nstep_cost = -1"}, "step_cost must be a number from 0"),
+        ({"map": "SG\nstep_cost = -1"}, "The step cost must be a number from 0"),
         ({"alpha": 2}, "The learning rate should be less than or equal to 1."),
         ({"gamma": ""}, "The discount should be a valid number"),
         ({"epsilon": "nan"}, "Epsilon should be a finite number."),

@@ -52,6 +52,7 @@ def test_clicks_change_cells_and_the_map_saves_for_the_command_line(page):
     page.get_by_text("Start", exact=True).click()
     click_cell(page, 4, 7)
     enter(page, "Step cost", "2.5")
+    expect(page.locator(".tile.damage .word")).to_have_count(2)
     saved = saved_map(page)
     assert (saved.rows[3], saved.rows[0][0], saved.settings["step_cost"]) == ("#DXG..S", ".", 2.5)
 
@@ -107,7 +108,7 @@ def test_bad_input_gets_a_message_that_goes_once_it_is_mended(page):
     expect(message).to_be_hidden()
     click_cell(page, 1, 2)
     click_cell(page, 2, 1)
-    expect(message).to_contain_text("the goal cannot be reached")
+    expect(message).to_contain_text("The goal cannot be reached")
     load(page, b"S<b>G")
     expect(message).to_contain_text("mine.txt, line 1, column 2: '<' is not a cell")
     load(page, b"\xef\xbb\xbfstep_cost = 3\r\nS.\r\n#G\r\n")
