@@ -6,10 +6,10 @@ from pathlib import Path
 from robot.run import LOG
 
 
+def is_run(folder: Path, signs: tuple[str, ...]) -> bool:
+    return any(os.path.isfile(folder / name) for name in signs)
+
+
 def runs_at(place: Path, signs: tuple[str, ...] = (LOG,)) -> list[Path]:
     """The folder itself if it is a run, or else the runs in it. A run holds a file named in `signs`."""
-
-    def is_run(folder: Path) -> bool:
-        return any(os.path.isfile(folder / name) for name in signs)
-
-    return [place] if is_run(place) else list(filter(is_run, place.glob("*/")))
+    return [place] if is_run(place, signs) else [each for each in place.glob("*/") if is_run(each, signs)]

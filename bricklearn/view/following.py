@@ -7,15 +7,17 @@ from typing import Any
 
 from bricklearn import run_folders
 from bricklearn.playback.happenings import Happenings
-from bricklearn.playback.places import runs_at
+from bricklearn.playback.places import is_run, runs_at
 from bricklearn.playback.recording import Recording
 from learner.errors import BadInput
 from robot.run import EVENTS, LOG, PLAN, STOP
 
 REEL_STEPS, REEL_CHANGES = 600, 20_000
+FEW_STEPS = 50
 STEPS_PER_LOOK = 100_000  # a longer log is read over several requests, so the page shows progress
 MOST_LISTED = 200
 MOST_OPEN = 4
+SIGNS = (PLAN, LOG)  # a run can be followed before it has a log
 CURVE = ("step", "seconds", "successes", "return")
 
 _asking = threading.Lock()  # two threads asking at once would each take the other for a writer
@@ -37,12 +39,16 @@ class Following:
         """Changes whenever the run has news."""
         return " ".join(str(self._stat(name, "st_size")) for name in (LOG, EVENTS))
 
-    def status(self) -> dict[str, Any]:
-        live, mark, problem = is_live(self.folder), self.mark(), ""
+    def status(self, shown: int | None = None) -> dict[str, Any]:
+        """The few steps after the one `shown` come with it, which saves the page a second request."""
+        live, mark, reel = is_live(self.folder), self.mark(), None
+        problem = "" if is_run(self.folder, SIGNS) else f"{self.folder} has been moved or deleted."
         with self.lock:
             try:
                 if not self._read():
                     mark = ""
+                elif self.recording and shown is not None and 0 < self.recording.steps - shown <= FEW_STEPS:
+                    reel = self.recording.reel(shown, FEW_STEPS, REEL_CHANGES)
             except BadInput as error:
                 problem = str(error)
             if self.recording:
@@ -55,6 +61,7 @@ class Following:
             ending = {} if live else happenings.ending or {}
             return run | {
                 "mark": mark,
+                "reel": reel,
                 "identity": self.identity if self.recording else None,
                 "live": live,
                 "stopping": live and (self.folder / STOP).exists(),
@@ -113,7 +120,8 @@ class Shelf:
 
     def folders(self) -> dict[str, Path]:
         """By name, the newest first."""
-        named = {_name(folder): folder for folder in runs_at(self.place, (PLAN, LOG))} | self.added
+        named = {_name(folder): folder for folder in runs_at(self.place, SIGNS)}
+        named |= {name: folder for name, folder in self.added.items() if is_run(folder, SIGNS)}
         return dict(sorted(named.items(), key=lambda entry: _begun(entry[1]), reverse=True))
 
     def add(self, folder: Path) -> str:

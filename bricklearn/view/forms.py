@@ -27,7 +27,7 @@ class Form(BaseModel):
             problem = error.errors()[0]
         name = str(problem["loc"][0]) if problem["loc"] else "The request"
         title = name in cls.model_fields and cls.model_fields[name].title
-        complaint = problem["msg"]
+        complaint = problem["msg"].partition(", unable to")[0]
         joint = complaint.removeprefix("Input") if complaint.startswith("Input") else f": {complaint}"
         raise BadInput(f"{title or name}{joint}.")
 
@@ -38,6 +38,7 @@ class RunName(Form):
 
 class Look(RunName):
     seen: str = ""  # the mark of the last status
+    shown: int | None = Field(None, ge=0)  # the last step that the page holds
 
 
 class Place(RunName):
@@ -64,7 +65,7 @@ class NewRun(Form):
 
 class MapText(Form):
     map: str
-    source: str = Field("The map", max_length=300)
+    source: str = Field("", max_length=300)
 
 
 class Question(Form):

@@ -68,7 +68,7 @@ class PacedRun(Run):
 
     def _linger(self, robot_seconds: float) -> None:
         while robot_seconds > 0.0:
-            if self.closing or os.path.exists(self.path(STOP)):
+            if self.closing or os.path.exists(self.path(STOP)) or not os.path.exists(self.folder):
                 raise KeyboardInterrupt
             speed, began = self.speed, time.perf_counter()
             time.sleep(min(NAP, robot_seconds / speed) if speed else NAP)

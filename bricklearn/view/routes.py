@@ -68,11 +68,11 @@ class RunDesk:
         deadline = time.monotonic() + WAIT_SECONDS
         while following.mark() == look.seen and time.monotonic() < deadline:
             await asyncio.sleep(LOOK_SECONDS)
-        return _json(await run_in_threadpool(self._status, following))
+        return _json(await run_in_threadpool(self._status, following, look.shown))
 
-    def _status(self, following: Following) -> dict[str, Any]:
+    def _status(self, following: Following, shown: int | None) -> dict[str, Any]:
         run = self.paced.find(following.folder)
-        return following.status() | {"speed": run.speed if run else None}
+        return following.status(shown) | {"speed": run.speed if run else None}
 
     def report(self, request: Request) -> Response:
         try:

@@ -10,13 +10,22 @@ import uvicorn
 
 from bricklearn import run_folders
 from bricklearn.playback.places import runs_at
+from bricklearn.view.following import SIGNS
 from bricklearn.view.paced import PacedRuns
 from bricklearn.view.routes import make_app
 from learner.errors import BadInput, RunFailed
-from robot.run import LOG, PLAN
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
+
+
+class PromptServer(uvicorn.Server):
+    """Hangs up when it ends, so that a stalled browser cannot keep it waiting."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
 
 
 class ViewServer:
@@ -24,7 +33,7 @@ class ViewServer:
 
     def __init__(self, place: Path | None, port: int | None, config: Path | None = None) -> None:
         """`place` is a run or a folder of runs; by default ./runs. With no `port`, any free one will do."""
-        if place and not runs_at(place, (PLAN, LOG)):
+        if place and not runs_at(place, SIGNS):
             raise BadInput(
                 f"{place} is not a run's folder, nor a folder of runs: it has no log.jsonl or plan.json."
             )
@@ -39,9 +48,8 @@ class ViewServer:
             ws="none",
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=5,
         )
-        self.server = uvicorn.Server(settings)
+        self.server = PromptServer(settings)
 
     def serve(self) -> None:
         """Until Ctrl-C or `stop`. Runs that were started from the page are then stopped, and kept."""

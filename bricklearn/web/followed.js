@@ -27,7 +27,13 @@ export class Followed {
   async #follow() {
     let troubled = true;
     while (this.open) {
-      const status = await attempt(() => get("status", { run: this.name, seen: this.status?.mark ?? "" }));
+      const { tape, atEdge } = this.stage?.player ?? {};
+      const look = {
+        run: this.name,
+        seen: this.status?.mark ?? "",
+        ...(tape && atEdge && { shown: tape.last }),
+      };
+      const status = await attempt(() => get("status", look));
       if (!this.open) return;
       if (status && (status.problem || troubled)) say(status.problem ?? "");
       troubled = !status || Boolean(status.problem);
@@ -39,20 +45,15 @@ export class Followed {
     const before = this.status;
     this.status = status;
     this.onstatus(status);
-    if (status.identity !== before?.identity) this.#build(status);
+    const another = status.identity !== before?.identity || status.steps < before.steps;
+    if (another) this.#build(status);
     else if (
       this.stage?.node.dataset.step &&
       ["mark", "live", "steps"].every((part) => status[part] === before[part])
     )
       return;
     this.commands.show(status);
-    if (!this.stage)
-      return fill(
-        this.waiting,
-        status.live
-          ? "The robot is finding out which motor does what, and how well it sees."
-          : "This run has no steps to show.",
-      );
+    if (!this.stage) return this.#wait(status);
     this.stage.run = status;
     // Asked for first, so that the new steps are on their way while the rest is drawn.
     const shown = this.stage.player.span(0, status.steps, status.live);
@@ -60,27 +61,18 @@ export class Followed {
       this.lamp.enable(status.live && status.speed != null);
       this.stage.caption.textContent = this.lamp.enabled ? "Drag the lamp to move the food." : "";
     }
-    if (status.identity !== before?.identity || status.steps !== before.steps) this.#plot(status);
+    if (another || status.steps !== before.steps) this.#plot(status);
     return shown;
   }
 
   #build(status) {
     this.stage?.player.halt();
     this.stage = this.lamp = null;
-    if (!status.identity) {
-      this.waiting = html("p");
-      return fill(
-        this.place,
-        html(
-          "div",
-          { class: "setting-up" },
-          html("h1", {}, "First, the commands"),
-          this.waiting,
-          this.commands.node,
-        ),
-      );
-    }
-    const reel = (first) => attempt(() => get("reel", { run: this.name, first }));
+    if (!status.identity) return;
+    const reel = (first) =>
+      this.status.reel?.first === first
+        ? this.status.reel
+        : attempt(() => get("reel", { run: this.name, first }));
     this.stage = new Stage(status, reel, (tape) => this.#point(tape.frame));
     if (this.stage.drawing?.hasLamp && !this.stage.drawing.estimated) {
       this.lamp = new LampHandle(this.stage.drawing, (x, y) =>
@@ -89,7 +81,19 @@ export class Followed {
     }
     this.stage.node.append(panel("curve", "Learning curve", this.chart.node));
     if (status.commands) this.stage.node.append(this.commands.node);
-    return fill(this.place, this.stage.node);
+    fill(this.place, this.stage.node);
+  }
+
+  /** In place of a stage, while there is no log to draw from. */
+  #wait({ live, speed }) {
+    const [title, text] =
+      live || speed != null
+        ? ["First, the commands", "The robot is finding out which motor does what, and how well it sees."]
+        : ["Nothing to show", "This run has no steps that can be read."];
+    fill(
+      this.place,
+      html("div", { class: "setting-up" }, html("h1", {}, title), html("p", {}, text), this.commands.node),
+    );
   }
 
   #plot(status) {

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import socket
 import subprocess
@@ -69,6 +70,26 @@ def test_a_growing_log_is_followed_a_whole_line_at_a_time(serve, make_run, log_o
     assert client.ask("status", run="forage-1", seen=status["mark"])["steps"] == 11
     (frame,) = client.ask("reel", run="forage-1", first=10)["frames"]
     assert (frame["x"], frame["light"]) == (log.steps[10]["x"], log.steps[10]["light"])
+
+
+def test_new_steps_come_with_the_status(serve, make_run):
+    make_run(actions=100)
+    client = serve()
+    assert client.ask("status", run="forage-1", shown=98)["reel"] == client.ask(
+        "reel", run="forage-1", first=98
+    )
+    assert [client.ask("status", run="forage-1", shown=step)["reel"] for step in (0, 100)] == [None, None]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="open files cannot be deleted")
+def test_deleting_a_run_from_the_page_ends_it_and_is_told(serve, until):
+    client = serve()
+    name = client.tell("start", task="cliff", speed=0)["run"]
+    until(lambda: client.ask("status", run=name)["steps"])
+    shutil.rmtree(Path("runs", name))
+    until(lambda: client.ask("status", run=name)["speed"] is None)
+    assert "moved or deleted" in client.ask("status", run=name)["problem"]
+    assert client.ask("runs") == []
 
 
 def test_a_damaged_log_gets_a_message_and_a_mended_one_is_read_again(serve, make_run, log_of):
@@ -153,13 +174,19 @@ def test_a_folder_without_runs_is_bad_input(cli):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-def test_the_command_prints_its_url_and_ends_cleanly():
+def test_the_command_prints_its_url_and_ends_cleanly_despite_a_stalled_browser():
     command = [sys.executable, "-m", "bricklearn", "view", "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process,
+        socket.socket() as stalled,
+    ):
         try:
-            url = json.loads(process.stdout.readline())["url"]
+            url = httpx.URL(json.loads(process.stdout.readline())["url"])
+            stalled.connect((url.host, url.port))
+            head = f"Host: {url.host}:{url.port}\r\nContent-Type: application/json\r\nContent-Length: 9"
+            stalled.sendall(f"POST /api/map HTTP/1.1\r\n{head}\r\n\r\n".encode())
             assert "Watch a robot learn" in httpx.get(url, trust_env=False, timeout=60).text
         finally:
             process.send_signal(signal.SIGTERM)
-        assert process.communicate() == ("", "")
+        assert process.communicate(timeout=60) == ("", "")
     assert process.returncode == 0
