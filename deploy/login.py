@@ -40,7 +40,7 @@ def pin(address: Address, fingerprint: str) -> None:
     pinned_key(address).save(fingerprint=fingerprint)
 
 
-async def log_in(address: Address, password: str | None, trust_new: bool) -> asyncssh.SSHClientConnection:
+async def log_in(address: Address, password: str, trust_new: bool) -> asyncssh.SSHClientConnection:
     """With the password if there is one, and failing that with the user's keys.
 
     Each way gets a connection of its own, since refused keys use up the tries that a server allows.

@@ -62,10 +62,10 @@ def bind(plan: Plan, identity: str) -> Plan:
     if "origin" not in plan:
         calibration = stored(identity, plan) if applies_to(plan) else None
         return plan | {"origin": {"brick": identity}, "calibration": calibration}
-    if plan["origin"]["brick"] != identity:
+    if (maker := plan["origin"].get("brick", "unknown")) != identity:
         raise BadInput(
-            f"That run was made by brick {plan['origin']['brick']}, and this is brick {identity}. Its "
-            "commands and calibration would not fit. To carry only the rules over, use --from."
+            f"That run was made by brick {maker}, and this is brick {identity}. Its commands and "
+            "calibration would not fit. To carry only the rules over, use --from."
         )
     return plan
 

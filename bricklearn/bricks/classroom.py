@@ -123,7 +123,9 @@ def visit(addresses: list[Address], yes: bool, job: Job) -> list[Seat]:
 
 def _log_in(runner: asyncio.Runner, seats: list[Seat], yes: bool) -> None:
     """Questions come between rounds of attempts, so that no brick's time runs out over another's."""
-    password = os.environ.get("BRICKLEARN_PASSWORD")
+    password = os.environ.get("BRICKLEARN_PASSWORD", "")
+    if not password.isprintable():
+        raise BadInput("BRICKLEARN_PASSWORD holds something that is not text, such as a line end.")
     runner.run(_attempt(seats, password, yes))
     runner.run(_attempt(_newly_trusted(seats), password, yes))
     for _ in range(0 if yes and password else PASSWORD_TRIES):  # a script must fail, rather than wait
@@ -164,7 +166,7 @@ def _listing(seats: list[Seat]) -> str:
     return ", ".join(str(seat.address) for seat in seats)
 
 
-async def _attempt(seats: list[Seat], password: str | None, yes: bool) -> None:
+async def _attempt(seats: list[Seat], password: str, yes: bool) -> None:
     async def attempt(seat: Seat) -> None:
         seat.error = None
         with seat.catching():

@@ -82,9 +82,9 @@ class Deployment:
     def _latest_of(self, identity: str) -> Path:
         parent = self.out or run_folders.RUNS
         for folder in run_folders.recent_runs(parent):
-            plan = load_plan(str(folder))
-            if plan["backend"] == BACKEND and plan.get("origin", {}).get("brick") == identity:
-                return folder
+            match load_plan(str(folder)):
+                case {"backend": "ev3dev", "origin": {"brick": brick}} if brick == identity:
+                    return folder
         raise BadInput(f"{parent} holds no run of this brick. Fetch one with pull, or name one with --out.")
 
 
@@ -114,7 +114,7 @@ class Pull:
         wanted = _place(self.out, seat, origin["brick"])
         if wanted and self.every:
             wanted /= origin["run"]
-        folder = wanted or ((known := _copy_record(plan).load()) and Path(known["folder"]))
+        folder = wanted or _last_copy(plan)
         if folder and (folder / PLAN).exists() and load_plan(str(folder)).get("origin") == origin:
             return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         if wanted and (wanted / PLAN).exists():
@@ -136,6 +136,13 @@ def _failed_unstarted(folder: Path) -> bool:
 
 def _copy_record(plan: Plan) -> Record:
     return Record("run-folder", plan["origin"]["brick"], plan["origin"]["run"])
+
+
+def _last_copy(plan: Plan) -> Path | None:
+    match _copy_record(plan).load():
+        case {"folder": str(folder)}:
+            return Path(folder)
+    return None
 
 
 async def _connect_folder(seat: Seat, brick: Brick, plan: Plan, folder: Path) -> Mirror:

@@ -134,3 +134,10 @@ def test_commands_that_meet_a_brick_at_the_same_moment_all_pin_it():
     with ThreadPoolExecutor(4) as commands:
         list(commands.map(login.pin, [address] * 40, ["SHA256:key"] * 40))
     assert login.pinned_key(address).load()["fingerprint"] == "SHA256:key"
+
+
+@pytest.mark.parametrize("password", ["maker\r", "\udcff"])
+def test_a_password_that_is_not_text_is_refused(cli, brick, monkeypatch, password):
+    monkeypatch.setenv("BRICKLEARN_PASSWORD", password)
+    refused = cli("stop", brick.address, "--yes")
+    assert (refused.status, "BRICKLEARN_PASSWORD" in refused.err) == (2, True)

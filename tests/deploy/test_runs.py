@@ -283,3 +283,16 @@ def test_a_run_that_fails_while_it_learns_its_commands_is_kept_and_resumes(brick
     brick.hardware.switch_off(fault)
     brick.hardware.machine.speed = 1000
     assert cli("deploy", brick.address, *options, "--resume").json["actions"] == 1
+
+
+@pytest.mark.slow
+def test_damaged_notes_of_where_a_run_belongs_give_no_traceback(brick, cli):
+    folder = cli("deploy", brick.address, "--task", "spin.py", "--actions", 1, "--yes", "--json").json["run"]
+    plan = Path(folder, "plan.json")
+    for origin in (3, {"run": "x"}):
+        plan.write_text(json.dumps(json.loads(plan.read_text()) | {"origin": origin}))
+        assert cli("deploy", brick.address, "--resume").status == 2
+        assert cli("deploy", brick.address, "--resume", "--out", folder).status == 2
+    (note,) = Path().glob("*/run-folders/*.json")
+    note.write_text(note.read_text().replace('"folder"', '"lost"'))
+    brick.assert_mirrored(cli("pull", brick.address, "--json").json["run"])
