@@ -16,7 +16,8 @@ from robot.tasks import BUILT_IN, load_task
 from sim.settings import SimTables
 from sim.worlds.catalogue import WORLDS, world_module
 
-Port, Sign = Literal["A", "B", "C"], Literal[-1, 1]
+Port = Literal["A", "B", "C"]
+Sign = Literal[-1, 1]
 
 
 def _has_wheels(wiring: dict[str, Any]) -> dict[str, Any]:
