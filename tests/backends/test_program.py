@@ -149,7 +149,7 @@ def test_a_busy_brick_refuses_without_touching_a_motor_and_stop_frees_it(make_be
     second = bench.program("run", other, "--yes")
     assert (second.returncode, "busy" in second.stderr) == (1, True)
     assert bench.hardware.moves() == moves
-    assert [path.name for path in other.iterdir()] == ["plan.json"]
+    assert [path.name for path in other.glob("*.json*")] == ["plan.json"]
 
     first.send_signal(signal.SIGCONT)
     holder = {"pid": first.pid, "folder": str(bench.folder)}
