@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
@@ -55,6 +56,7 @@ def _join(abandoned: Any) -> None:
 
 def _join_quietly(abandoned: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and reports it once
+    sys.stdout = sys.stderr  # what a task prints is no part of the result
     _join(abandoned)
 
 

@@ -1,5 +1,7 @@
 """compare."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -52,7 +54,7 @@ def compare(
             raise BadInput(f"{out} already holds a comparison. Choose another --out.")
         writable_folder(out, "compare")
     actions = actions or DEFAULT_ACTIONS
-    with terminal.TerminalPerson(yes=True) as person:
+    with terminal.TerminalPerson(yes=True) as person, redirect_stdout(sys.stderr):
         results = comparison.compare(
             task,
             learner,

@@ -86,3 +86,11 @@ def test_the_estimate_agrees_with_scipy():
     value, *ours = estimate(sample)
     assert value == pytest.approx(stats.trim_mean(sample, 0.25))
     assert ours == pytest.approx(list(interval), abs=0.3)
+
+
+def test_what_a_task_prints_stays_out_of_the_json(cli, tmp_path, monkeypatch):
+    (tmp_path / "chatty.py").write_text("print('hello')\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    finished = cli("compare", "gym:chatty:FrozenLake-v1", "--learner", "q", "--seeds", 1, "--json")
+    assert finished.json["results"]
+    assert "hello" in finished.err
