@@ -178,7 +178,7 @@ class Reliver(Relearner):
 
     def take(self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         trial = self.trial
-        if episode != self.episode:
+        if episode != self.episode or trial.age == 0:
             trial.age = 0
             if self.in_step:
                 trial.world.reset()
