@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic_core import from_json
 
+from learner.errors import BadInput
 from robot.log_reader import OUTCOME_CODES, Log
 
 CHUNK = 4096
@@ -39,7 +40,13 @@ def read_steps_and_chunks(
         except (ValueError, KeyError, TypeError, OverflowError):
             sound = False
         if not sound:  # only reading line by line can say what is wrong, and where
-            steps = list(map(log.step_at, numbers, texts, count(done + 1)))
+            steps = []
+            try:
+                steps.extend(map(log.step_at, numbers, texts, count(done + 1)))
+            except BadInput:
+                if steps:  # a view still shows those before the damage
+                    yield steps, _columns(steps, details) | {"offset": np.array(offsets[: len(steps)])}
+                raise
             chunk = _columns(steps, details)
         done += len(batch)
         yield steps, chunk | {"offset": np.array(offsets)}

@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 
 from bricklearn import replay
+from bricklearn.logs import read_chunks
+from learner.errors import BadInput
+from robot.log_reader import open_log
 
 LOG, POLICY = Path("run/log.jsonl"), Path("run/policy.json")
 
@@ -142,6 +145,15 @@ def test_a_log_stands_for_its_run(cli, command):
     cli("train", "cliff", "--actions", 20, "--out", "run")
     assert cli(command, LOG).status == 0
     assert "is a file" in cli(command, "run/events.jsonl").err
+
+
+def test_the_steps_before_a_bad_line_are_read_first(cli):
+    cli("train", "cliff", "--actions", 20, "--out", "run")
+    edit_line(9, lambda step: [])
+    chunks = read_chunks(open_log("run"))
+    assert next(chunks)["step"].tolist() == list(range(1, 8))
+    with pytest.raises(BadInput, match="line 9"):
+        next(chunks)
 
 
 def test_a_learner_that_diverges_still_leaves_a_policy_that_loads(cli):
