@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.interrupts import uninterrupted
 from bricklearn.logs import CHUNK, Chunk, read_chunks
 from bricklearn.summary import saved_learner
 from learner.contracts import integers, reals
@@ -59,8 +58,7 @@ class Feeder:
 
             self._engine = Twin(self._rows)
         rows = range(len(chunk["step"]))[start:stop]
-        with uninterrupted():
-            self._engine.feed(rows.start, rows.stop)
+        self._engine.feed(rows.start, rows.stop)
         self.steps += len(rows)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bricklearn.interrupts import uninterrupted
 from learner.contracts import World, reals
 from learner.loop import Trial, Watcher
 from robot.log_reader import Log, Relearner, Reliver
 from robot.person import Person
 from robot.run import Run
+from sim.interrupts import uninterrupted
 
 WORTH_COMPILING = 20_000  # actions; below that, starting Numba takes longer than it saves
 BATCH = 2_000
@@ -60,7 +60,7 @@ class SimulatedRun(Run):
 
             trial.watcher = self.recorder = Recorder(trial.world)
             self.twin = Twin(trial)
-            with uninterrupted(), announcing(self.person.tell):
+            with announcing(self.person.tell):
                 self.twin.run(0)
         with uninterrupted():
             self.twin.run(min(left, BATCH))

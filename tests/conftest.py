@@ -38,7 +38,7 @@ def cli(monkeypatch, capsys):
 
     def run(*args):
         monkeypatch.setattr(sys, "argv", ["bricklearn", *map(str, args)])
-        monkeypatch.setattr("signal.signal", lambda *_: None)
+        monkeypatch.setattr("bricklearn.cli.stop_as_on_ctrl_c", lambda: None)
         capsys.readouterr()
         with pytest.raises(SystemExit) as ending:
             main()

@@ -1,7 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
 import io
-import signal
 import sys
 
 import typer
@@ -18,6 +17,7 @@ from bricklearn.cli import (
     virtual,
 )
 from learner.errors import BricklearnError
+from sim.interrupts import stop_as_on_ctrl_c
 
 app = typer.Typer(
     help="A LEGO Mindstorms EV3 learns by trial and error, within one lesson.",
@@ -41,10 +41,7 @@ for module in (
 
 
 def main() -> None:
-    # Being told to end is the same as Ctrl-C: the motors stop and the run is kept.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    stop_as_on_ctrl_c()
     sys.stdin = sys.stdin or io.StringIO()  # closed: nobody answers
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -3,6 +3,7 @@
 import hashlib
 from array import array
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
@@ -14,6 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from sim.compiler.fingerprint import methods
 from sim.compiler.layout import Layout, Sequence, Shape, is_plain_class, layout_of, shape_of
 from sim.compiler.lowering import Instance, teach
+from sim.interrupts import uninterrupted
 
 
 class Twin:
@@ -36,11 +38,12 @@ class Twin:
         with global_compiler_lock:
             return partial(self._call, _entry(self._layout, method))
 
-    def _call(self, entry: Callable[..., Any], *args: Any) -> Any:
+    def _call(self, entry: Any, *args: Any) -> Any:
         for attributes, shape, block in self._blocks:
             shape.packing.pack_into(block, 0, *map(attributes.__getitem__, shape.numbers))
         try:
-            return entry(self, *args)
+            with nullcontext() if entry.signatures else uninterrupted():  # Numba can crash if cut short
+                return entry(self, *args)
         finally:
             for attributes, shape, block in self._blocks:
                 attributes.update(zip(shape.numbers, shape.packing.unpack_from(block), strict=False))

@@ -1,8 +1,10 @@
 import signal
+import subprocess
+import sys
 
 import pytest
 
-from bricklearn.interrupts import uninterrupted
+from sim.interrupts import uninterrupted
 
 
 @pytest.fixture
@@ -21,3 +23,24 @@ def test_an_interrupt_waits_for_the_end_of_the_block(usual_ctrl_c, number):
         signal.raise_signal(number)
         done.append(True)
     assert done
+
+
+def test_ctrl_c_that_lands_in_a_finaliser_still_stops_the_program():
+    program = """
+import time
+from sim.interrupts import stop_as_on_ctrl_c
+
+class Unlucky:
+    def __del__(self):
+        raise KeyboardInterrupt
+
+stop_as_on_ctrl_c()
+try:
+    Unlucky()
+    for _ in range(3000):
+        time.sleep(0.01)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    finished = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (finished.stdout, finished.stderr) == ("stopped\n", "")
