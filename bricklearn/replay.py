@@ -12,7 +12,7 @@ from learner.contracts import integers, reals
 from robot.log_reader import Relearner, open_log, starting_learner
 
 TOLERANCE = 1e-9
-WORTH_COMPILING = 100_000  # steps; below that, starting Numba takes longer than it saves
+WORTH_COMPILING = 20_000  # steps; below that, starting Numba takes longer than it saves
 
 
 class _Rows:
