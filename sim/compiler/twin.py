@@ -15,6 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from sim.compiler.fingerprint import methods
 from sim.compiler.layout import Layout, Sequence, Shape, is_plain_class, layout_of, shape_of
 from sim.compiler.lowering import Instance, teach
+from sim.compiler.pages import Pages
 from sim.interrupts import uninterrupted
 
 
@@ -27,7 +28,8 @@ class Twin:
 
     def __init__(self, subject: object) -> None:
         self._placed: dict[int, tuple[Layout, int]] = {}
-        self._blocks: list[tuple[dict[str, Any], Shape, array[int]]] = []
+        self._blocks: list[tuple[dict[str, Any], Shape, memoryview]] = []
+        self._pages = Pages()
         self._pointed_at: list[Any] = []  # kept alive, since compiled code holds bare addresses
         self._layout, self.address = self._place(subject)
         self._numba_type_ = Instance(self._layout.name)
@@ -56,8 +58,9 @@ class Twin:
             block = array("q", bytes(shape.packing.size))
             targets = tuple([self._point(block, attributes[name]) for name in shape.pointers])
             layout = layout_of(shape, targets, tuple([getattr(subject, name) for name in shape.literals]))
-            self._blocks.append((attributes, shape, block))
-            self._placed[id(subject)] = layout, block.buffer_info()[0]
+            memory, address = self._pages.store(block)
+            self._blocks.append((attributes, shape, memory))
+            self._placed[id(subject)] = layout, address
         return self._placed[id(subject)]
 
     def _point(self, block: "array[int]", target: Any) -> Sequence | Layout | None:
@@ -73,7 +76,7 @@ class Twin:
         if target and all(map(is_plain_class, map(type, target))):
             layouts, addresses = zip(*map(self._place, target), strict=True)
             if len(set(layouts)) == 1:
-                self._point(block, array("q", addresses))
+                block.extend((self._pages.store(array("q", addresses))[1], len(addresses)))
                 return Sequence(layouts[0])
         return None
 
