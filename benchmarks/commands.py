@@ -54,7 +54,8 @@ def main():
         for command in REPEATED:
             show(command, median_of(3, lambda: run(command), lambda timing: timing.seconds))  # noqa: B023
         for task in ("forage", "cliff"):  # fills the cache
-            run(f"replay {run(f'train {task} --actions 110000 --json').json['run']}")
+            run(f"train {task} --actions 50000")
+            run("train --resume --actions 50001")
         for command in ONCE:
             show(command, run(command))
         for command in LONG:
