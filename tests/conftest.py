@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from dataclasses import dataclass
 
@@ -6,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from bricklearn.cli import main
+
+collect_ignore = [] if os.name == "posix" else ["backends", "deploy"]  # the virtual ev3dev needs Unix
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -12,7 +12,7 @@ ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
 @app.command()
 def analyse(run: options.RunFolder, json: options.Json = False) -> None:
-    """Find a run's detours and effective rules, and check that its policy is rational."""
+    """Find a run's detours, and whether its policy is rational."""
     from dataclasses import asdict
 
     from bricklearn import analysis

@@ -69,7 +69,7 @@ def calibrate(
     json: options.Json = False,
     yes: options.Yes = False,
 ) -> None:
-    """Measure how the robot sees its food, and keep that for this brick. Stand it facing the lamp."""
+    """Measure how the robot sees its food. Stand it facing the lamp."""
     from bricklearn.bricks import preparation
     from bricklearn.bricks.deployment import BACKEND
     from bricklearn.cli import terminal
@@ -110,7 +110,7 @@ def deploy(
     json: options.Json = False,
     yes: options.Yes = False,
 ) -> None:
-    """Learn a task on one or more bricks with ev3dev, and follow the runs from here."""
+    """Learn a task on bricks with ev3dev, and follow the runs."""
     from bricklearn.bricks import classroom, outcomes
     from bricklearn.bricks.deployment import Deployment
     from bricklearn.cli import terminal

@@ -113,7 +113,7 @@ def _show(task: str, results: "list[Result]") -> None:
 
 
 def _interval(estimate: "Estimate") -> str:
-    return "{}\n{} to {}".format(*map(_number, estimate))
+    return "{}\n{}..{}".format(*map(_number, estimate))
 
 
 def _number(value: float) -> str:

@@ -31,7 +31,7 @@ def demo(
     json: options.Json = False,
     yes: options.Yes = False,
 ) -> None:
-    """Watch a simulated robot learn its commands, then learn to find food."""
+    """A simulated robot learns its commands, then finds food."""
     from bricklearn.plans import Request
 
     _train(Request("forage", learner, actions, seed, config, wiring, commands), "sim", out, False, json, yes)

@@ -40,7 +40,7 @@ def export(
 
 @app.command()
 def replay(run: options.RunFolder, json: options.Json = False) -> None:
-    """Relearn from a run's log, and check that this gives its saved policy."""
+    """Relearn from a run's log, and check its saved policy."""
     from dataclasses import asdict
 
     from bricklearn import replay

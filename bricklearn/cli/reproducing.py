@@ -26,7 +26,7 @@ def reproduce(
     json: options.Json = False,
     yes: options.Yes = False,
 ) -> None:
-    """Run the paper's experiments, and show its results beside ours."""
+    """Show the paper's results beside ours."""
     from bricklearn.cli import terminal
     from bricklearn.reproduce import choose, conduct, report
     from bricklearn.reproduce.lab import Lab

@@ -23,7 +23,7 @@ def report(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Write one HTML page about a run, or about several side by side."""
+    """Write an HTML page about a run, or several side by side."""
     from bricklearn.cli import terminal
     from bricklearn.playback.places import runs_at
     from bricklearn.report import REPORT, write_report
@@ -50,7 +50,7 @@ def view(
     browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
     json: options.Json = False,
 ) -> None:
-    """Serve the live view and the grid playground, until interrupted."""
+    """Serve the live view and the grid playground."""
     from bricklearn.cli import terminal
     from bricklearn.settings import load_settings
     from bricklearn.view.server import ViewServer

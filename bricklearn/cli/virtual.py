@@ -37,7 +37,7 @@ def virtual_brick(
     json: options.Json = False,
     yes: options.Yes = False,
 ) -> None:
-    """Run a simulated brick on this computer, with SSH and a serial port, until interrupted."""
+    """Run a simulated brick, with SSH and a serial port."""
     import contextlib
     import math
     import os

@@ -11,12 +11,8 @@ import pytest
 
 from bricklearn.settings import load_settings
 from robot.seam import MAX_PULSE_MS
-from sim.virtual_brick.hardware import Hardware
-
-if os.name != "posix":
-    pytest.skip("The virtual brick has no SSH server on Windows.", allow_module_level=True)
-
 from sim.virtual_brick.ev3dev import Ev3dev
+from sim.virtual_brick.hardware import Hardware
 
 PASSWORD = "pass-0451"
 # Each step is exactly one pulse, so the hardware itself can say how many steps were finished.
