@@ -20,7 +20,7 @@ LAYER, BRAKE, KEEP_TYPE, BLUETOOTH = 0, 1, 0, 2
 FIRST_OUTPUT = 16  # port A, when it is read as an input
 NO_RAW_VALUE = -(2**31)
 
-REPLY_WANTED, NO_REPLY = 0x00, 0x80
+REPLY_WANTED = 0x00
 DONE, FAILED = 0x02, 0x04
 HEAD = struct.Struct("<HHB")  # the length of what follows, a counter, and one of the four types above
 
