@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import getpass
 import os
-import signal
 import sys
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
@@ -20,6 +19,7 @@ from deploy.address import Address, serial_port
 from deploy.background import in_background
 from deploy.brick import Brick
 from learner.errors import BadInput, BricklearnError, RunFailed
+from sim.interrupts import on_interrupt
 
 MAX_BRICKS = 100
 PASSWORD_TRIES = 3
@@ -188,18 +188,6 @@ async def _work(seats: list[Seat], job: Job) -> None:
 
     tasks = [asyncio.create_task(work(seat)) for seat in seats]
     loop = asyncio.get_running_loop()
-    with _on_interrupt(lambda: [loop.call_soon_threadsafe(task.cancel) for task in tasks]):
+    # A KeyboardInterrupt could land anywhere in the event loop, and take the links down with it.
+    with on_interrupt(lambda _: [loop.call_soon_threadsafe(task.cancel) for task in tasks]):
         await asyncio.gather(*tasks)
-
-
-@contextlib.contextmanager
-def _on_interrupt(action: Callable[[], object]) -> Iterator[None]:
-    """A KeyboardInterrupt could land anywhere in the event loop, and take the links down with it."""
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
-    usual = {number: signal.signal(number, lambda *_: action()) for number in heeded}
-    try:
-        yield
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
