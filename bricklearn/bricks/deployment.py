@@ -164,10 +164,10 @@ def complete(folder: Path) -> None:
         return
     calibrations.keep_from_run(folder)
     log, path = open_log(str(folder)), folder / POLICY
-    steps = sum(len(chunk["step"]) for chunk in read_chunks(log))
+    steps = sum(len(chunk["step"]) for chunk in read_chunks(log, details=()))
     if not path.exists() or policy.load(str(path))["steps"] != steps:
         relearning = Relearning(log.header)
-        for chunk in read_chunks(log):
+        for chunk in read_chunks(log, details=()):
             relearning.feed(chunk)
         choice = log.header["learner"]
         storage.save(str(path), policy.snapshot(relearning.learner, log.header["task"], choice, steps))
