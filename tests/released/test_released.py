@@ -1,0 +1,84 @@
+"""What users stored with a release opens whole. The folders here were written by release 0.1.0."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+STORED = Path(__file__).with_name("v1")
+RUNS = sorted(path.parent.name for path in STORED.glob("*/log.jsonl"))
+SIMULATED = [name for name in RUNS if name not in ("serial", "ev3dev")]
+TASKS = {"task-file": STORED / "park.py", "team": "pursuit:size=5"}
+
+
+def lines_of(folder):
+    return [json.loads(line) for line in (Path(folder) / "log.jsonl").read_text().splitlines()]
+
+
+def task_of(name):
+    return TASKS.get(name) or lines_of(STORED / name)[0]["task"]["name"]
+
+
+@pytest.fixture
+def run(name):
+    return Path(shutil.copytree(STORED / name, name))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_replays_exports_and_reports(cli, run):
+    steps = lines_of(run)[1:]
+    replayed = cli("replay", run, "--json").json
+    assert (replayed["matches"], replayed["steps"]) == (True, len(steps))
+    assert replayed["difference"] <= 1e-9
+
+    with open(cli("export", run, "--json").json["file"], encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [{name: row[name] for name in steps[0]} for row in rows] == [
+        {name: str(value) for name, value in step.items()} for step in steps
+    ]
+    assert f"in {len(steps)} actions" in Path(cli("report", run, "--json").json["report"]).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", SIMULATED)
+def test_a_run_resumes_with_its_own_columns(cli, run):
+    before = lines_of(run)
+    total = len(before) + 49
+    assert cli("train", "--resume", "--out", run, "--actions", total, "--json").json["actions"] == total
+    after = lines_of(run)
+    assert after[: len(before)] == before
+    assert after[-1].keys() == before[-1].keys()
+    assert cli("replay", run, "--json").json["matches"]
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_is_a_start_for_another(cli, name, run):
+    new = cli("train", task_of(name), "--from", run, "--actions", 20, "--json").json["run"]
+    assert lines_of(new)[0]["start"]["tables"] == json.loads((run / "policy.json").read_text())["tables"]
+    assert cli("replay", new, "--json").json["matches"]
+
+
+def test_a_settings_file_is_obeyed(cli):
+    run = cli("train", "forage", "--config", STORED / "settings.toml", "--actions", 5, "--json").json["run"]
+    used, stored = (lines_of(folder)[0]["settings"] for folder in (run, STORED / "forage-settings"))
+    assert used["robot"].items() >= stored["robot"].items()
+    assert used["sim"]["body"].items() >= stored["sim"]["body"].items()
+    assert used["sim"]["arena"]["obstacles"] == stored["sim"]["arena"]["obstacles"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("forage", []),
+        ("forage-settings", ["--config", STORED / "settings.toml", "--from", STORED / "forage"]),
+        ("line", []),
+        ("wander", ["--wiring", "left=B+,right=C+,hand=A-", "--commands", "left=B+,right=C+,hand=A-"]),
+        ("task-file", []),
+    ],
+)
+def test_a_seed_takes_the_steps_that_it_took(cli, name, options):
+    header, *stored = lines_of(STORED / name)
+    options = [*options, "--seed", header["seed"], "--actions", len(stored), "--json"]
+    steps = lines_of(cli("train", task_of(name), *options).json["run"])[1:]
+    assert steps == [{column: old[column] for column in steps[0]} for old in stored]
