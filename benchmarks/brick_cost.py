@@ -18,10 +18,10 @@ import time
 from pathlib import Path
 
 from bricklearn.plans import Request, make_plan
-from bricklearn.run_folders import new_run
+from bricklearn.runs.folders import new_run
 from bricklearn.settings import load_settings
-from robot.commands import STANDARD_WIRING
-from robot.log_reader import open_log
+from robot.runs.log_reader import open_log
+from robot.wheeled.commands import STANDARD_WIRING
 from sim.virtual_brick.hardware import Hardware
 
 ROOT = Path(__file__).parents[1]

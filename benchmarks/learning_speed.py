@@ -20,15 +20,15 @@ import scripted_sweep
 from quick_tabletop import QuickTabletop
 from tabletop import Arena, Tabletop
 
+from bricklearn.comparison.parallel import across_cores, cores, in_processes
 from bricklearn.comparison.runner import compare
-from bricklearn.parallel import across_cores, cores, in_processes
 from bricklearn.plans import Request, make_plan
 from bricklearn.simulation import Simulation
 from learner.catalogue import make_learner
 from learner.contracts import GOAL, World
 from learner.loop import Trial, Watcher
 from sim.compiler import Twin
-from sim.gym_world import GymWorld
+from sim.gym.world import GymWorld
 
 ACTIONS = 1000
 HEATS, FINAL = range(10**6, 10**6 + 30), range(10**6 + 100, 10**6 + 200)

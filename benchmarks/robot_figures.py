@@ -8,17 +8,17 @@ import itertools
 import math
 from statistics import mean, median, quantiles
 
-from bricklearn.robot_settings import RobotSettings
+from bricklearn.config.robot_settings import RobotSettings
 from learner.catalogue import make_learner
 from learner.contracts import GOAL
 from learner.errors import RunFailed
 from learner.loop import Trial
-from robot.command_learning import CommandSearch
-from robot.commands import MOTORS, commands_of
-from robot.log import Events
 from robot.person import Person
-from robot.sensor_judge import SensorJudge
-from robot.tasks.forage import HAND, MOVE, TASK
+from robot.runs.log_writer import Events
+from robot.tasks.forage.judge import SensorJudge
+from robot.tasks.forage.world import HAND, MOVE, TASK
+from robot.wheeled.command_learning import CommandSearch
+from robot.wheeled.commands import MOTORS, commands_of
 from sim.robot import make_robot
 from sim.settings import SimSettings
 

@@ -1,8 +1,8 @@
 """The baseline that knows the answer to food-seeking from its first action."""
 
 from learner.contracts import Learner
-from robot.percepts import NOTHING, TOUCHED
-from robot.tasks.forage import HAND, MOVE, TURN
+from robot.tasks.forage.percepts import NOTHING, TOUCHED
+from robot.tasks.forage.world import HAND, MOVE, TURN
 
 GRID = [(turns, moves) for turns in (4, 6, 8, 10, 12, 14, 16, 20, 24) for moves in (1, 2, 3, 4, 6, 8)]
 

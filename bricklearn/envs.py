@@ -14,7 +14,7 @@ def make_env(
     """Any TASK with one agent. `config` is a settings file, and `options` are the task's own."""
     from bricklearn.plans import Request, make_plan
     from bricklearn.simulation import Simulation
-    from sim.gym_env import WorldEnv
+    from sim.gym.env import WorldEnv
 
     if options:
         task += ":" + ",".join(f"{key}={value}" for key, value in options.items())

@@ -8,8 +8,8 @@ from typing import Any
 from bricklearn.tasks import Plan, Task, default_learner, has_robot, resolve_task
 from learner import catalogue, policy
 from learner.errors import BadInput
-from robot.commands import STANDARD_WIRING, parse_wiring
-from robot.run import POLICY
+from robot.runs.run import POLICY
+from robot.wheeled.commands import STANDARD_WIRING, parse_wiring
 
 DEFAULT_ACTIONS = 1000
 

@@ -10,10 +10,10 @@ from pydantic import BaseModel, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from bricklearn.robot_settings import RobotSettings
-from bricklearn.text_files import read_text
+from bricklearn.config.robot_settings import RobotSettings
+from bricklearn.config.text_files import read_text
 from learner.errors import BadInput
-from robot.commands import STANDARD_WIRING, parse_wiring
+from robot.wheeled.commands import STANDARD_WIRING, parse_wiring
 from sim.settings import SimSettings, Table, setting
 
 VERSION = 1

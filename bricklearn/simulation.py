@@ -7,9 +7,9 @@ from learner import policy
 from learner.catalogue import make_learner
 from learner.contracts import World
 from learner.loop import Trial
-from robot.log import Events
+from robot.backends.seam import Robot
 from robot.person import Person
-from robot.seam import Robot
+from robot.runs.log_writer import Events
 
 
 class Simulation:

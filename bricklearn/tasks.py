@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from bricklearn.text_files import read_text
+from bricklearn.config.text_files import read_text
 from learner import options
 from learner.contracts import World
 from learner.errors import BadInput, unknown
@@ -20,11 +20,11 @@ def resolve_task(text: str) -> Task:
     """Check a TASK, and fill in its defaults."""
     text = text.strip()
     if text.lower().startswith(GYM):
-        from sim.gym_world import resolve_gym
+        from sim.gym.world import resolve_gym
 
         return resolve_gym(text[len(GYM) :])
     if text.lower().endswith(".py"):
-        from bricklearn.task_files import resolve_task_file
+        from bricklearn.config.task_files import resolve_task_file
 
         return resolve_task_file(text)
     name, given = options.parse(text)
@@ -62,7 +62,7 @@ def default_learner(task: Task) -> str:
 def make_world(task: Task, seed: int) -> World:
     """A world that has no robot in it."""
     if is_gym(task):
-        from sim.gym_world import build_gym
+        from sim.gym.world import build_gym
 
         return build_gym(task, seed)
     arguments = task["options"] | task.get("attachments", {})

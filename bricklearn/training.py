@@ -4,15 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bricklearn import run_folders
-from bricklearn.drafts import blaming_disk
-from bricklearn.simulated_run import SimulatedRun
-from bricklearn.summary import summarise
+from bricklearn.runs import folders
+from bricklearn.runs.drafts import blaming_disk
+from bricklearn.runs.simulated import SimulatedRun
+from bricklearn.runs.summary import summarise
 from bricklearn.tasks import Plan, has_robot, make_world
 from learner.errors import BadInput, BricklearnError, RunFailed
+from robot.backends.seam import Robot
 from robot.person import Person
-from robot.run import LOG, Run, save_plan
-from robot.seam import Robot
+from robot.runs.run import LOG, Run, save_plan
 
 QUICK_REPORT = 50_000  # steps that a stopped run still takes the time to report on
 
@@ -24,12 +24,12 @@ def train(
     from bricklearn.report import write_report
 
     if out and not resume:
-        run_folders.refuse_taken(out)
+        folders.refuse_taken(out)
     if port:
         plan = _bound_to_brick(plan, port)
-    folder = out if out and resume else run_folders.new_run(plan, out)
+    folder = out if out and resume else folders.new_run(plan, out)
     try:
-        with run_folders.writing(folder):
+        with folders.writing(folder):
             if resume:
                 with blaming_disk(folder):
                     save_plan(str(folder), plan)
@@ -37,7 +37,7 @@ def train(
             stopped = _is_stopped(lambda: _conduct_over_serial(run, port) if port else conduct(run))
     except BricklearnError as error:
         if not resume:
-            run_folders.discard_unstarted(folder)
+            folders.discard_unstarted(folder)
         if isinstance(error, BadInput):
             raise
         where = f"serial:{port}: " if port and port not in str(error) else ""
@@ -61,15 +61,15 @@ def _is_stopped(job: Callable[[], object]) -> bool:
 
 
 def _bound_to_brick(plan: Plan, port: str) -> Plan:
-    from bricklearn.bricks import calibrations
-    from robot.serial_robot import SerialRobot
+    from bricklearn.config import calibrations
+    from robot.backends.stock.robot import SerialRobot
 
     return calibrations.bind(plan, SerialRobot(port).survey()["identity"])
 
 
 def _conduct_over_serial(run: Run, port: str) -> None:
-    from bricklearn.bricks import calibrations
-    from robot.serial_robot import SerialRobot
+    from bricklearn.config import calibrations
+    from robot.backends.stock.robot import SerialRobot
 
     try:
         conduct(run, SerialRobot(port))
@@ -83,7 +83,7 @@ def conduct(run: Run, robot: Robot | None = None) -> None:
         if not has_robot(run.plan["task"]):
             run.train(make_world(run.plan["task"], run.plan["seed"]), {})
             return
-        from robot.lesson import teach
+        from robot.runs.lesson import teach
         from sim.robot import make_robot
 
         teach(robot or make_robot(run.plan["settings"]["sim"], run.plan["seed"]), run)

@@ -9,8 +9,8 @@ from pathlib import Path
 import learner
 import robot
 
-INSTALLER = Path(robot.__file__).with_name("installer.py")
-STAYS_HOME = ("robot/installer.py", "robot/serial_*.py", "robot/direct_commands.py")
+INSTALLER = Path(robot.__file__).parent / "brick" / "installer.py"
+STAYS_HOME = ("robot/brick/installer.py", "robot/backends/stock/*.py")
 
 
 def digest(content: bytes) -> str:

@@ -1,4 +1,4 @@
-"""Getting our program onto a brick. robot/installer.py is the other half."""
+"""Getting our program onto a brick. robot/brick/installer.py is the other half."""
 
 import asyncio
 import json

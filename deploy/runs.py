@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from deploy.attached import Attendant, Ending, Session, unexplained
 from deploy.brick import HOME, Brick, LinkLost, link_errors, under_brickrun
 from deploy.mirror import RUN_NAME, Mirror, remote_folder
-from deploy.session import Attendant, Ending, Session, unexplained
 from learner import storage
 from learner.errors import RunFailed
-from robot.run import EVENTS, PLAN, PLAN_VERSION, STOP
+from robot.runs.run import EVENTS, PLAN, PLAN_VERSION, STOP
 
 LOOK_SECONDS = 0.08  # between looks for new lines: well under a step, yet easy on the brick
 PATIENCE_SECONDS = 30.0  # a detached run that is quiet for this long is waiting for a button

@@ -1,13 +1,13 @@
 """The paper's terms, computed: detours, effective rules, and whether a policy is rational."""
 
+from learner.algorithms.rpm import is_success
 from learner.contracts import GOAL, GOING, NO_ACTION, integers
-from learner.rpm import is_success
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from learner.model import Model
+    from learner.parts.model import Model
 
 
 def on_detour(percepts: "Sequence[int]", actions: "Sequence[int]") -> "list[bool]":

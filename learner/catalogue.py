@@ -16,15 +16,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 LEARNERS = {
-    "divided": "learner.divided",
-    "fallback": "learner.fallback",
-    "kcertainty": "learner.k_certainty",
-    "ps": "learner.profit_sharing",
-    "q": "learner.q_learning",
-    "random": "learner.uniform",
-    "rpm": "learner.rpm",
-    "sarsa": "learner.sarsa",
-    "sga": "learner.sga",
+    "divided": "learner.algorithms.divided",
+    "fallback": "learner.algorithms.fallback",
+    "kcertainty": "learner.algorithms.k_certainty",
+    "ps": "learner.algorithms.profit_sharing",
+    "q": "learner.algorithms.q_learning",
+    "random": "learner.algorithms.uniform",
+    "rpm": "learner.algorithms.rpm",
+    "sarsa": "learner.algorithms.sarsa",
+    "sga": "learner.algorithms.sga",
 }
 
 MAX_RULES = 10**7

@@ -1,6 +1,6 @@
 """The hooks through which a run is looked after, between the learner's steps."""
 
-from robot.seam import DeviceLost
+from robot.backends.seam import DeviceLost
 
 
 class Supervisor:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from learner.contracts import GOAL, GOING, NO_ACTION, Learner
 from learner.errors import BadInput
-from learner.planning import Planner
+from learner.parts.planning import Planner
 from sim.worlds.table import TableWorld
 
 # In updates of one state. Most maps are solved in plain Python before the compiler would have loaded.

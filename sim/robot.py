@@ -5,12 +5,12 @@ from array import array
 from typing import Any
 
 from learner.errors import BadInput, RunFailed
+from robot.backends.seam import PORTS, Robot
 from robot.beacon import beacon_light
-from robot.seam import PORTS, Robot
-from sim.body import Body
-from sim.sensors import Sensors
-from sim.stage import Stage
-from sim.variation import Variation
+from sim.bodies.wheeled.chassis import Body
+from sim.bodies.wheeled.sensors import Sensors
+from sim.bodies.wheeled.stage import Stage
+from sim.bodies.wheeled.variation import Variation
 
 DARK, AMBIENT, REFLECT, BEACON = range(4)
 LIGHT_MODES = {"ambient": AMBIENT, "reflect": REFLECT, "beacon": BEACON}

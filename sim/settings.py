@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from sim.arena import LAMP_RADIUS
-from sim.track import SHORTEST_STRETCH
+from sim.arena.floor_plan import LAMP_RADIUS
+from sim.arena.track import SHORTEST_STRETCH
 
 MAX_SIDE_CM = 2000
 MAX_OBSTACLES = 200

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bricklearn.bricks import calibrations
+from bricklearn.config import calibrations
 from bricklearn.tasks import Plan
-from robot.devices import shortfall
+from robot.backends.devices import shortfall
 from robot.tasks import load_task
 
 LEAST_FREE_BYTES = 5 * 10**6  # the program, and a log of some 20,000 steps

@@ -13,7 +13,7 @@ from typing import Any
 import asyncssh
 from rich.progress import Progress
 
-from bricklearn.cli import terminal
+from bricklearn import terminal
 from deploy import login
 from deploy.address import Address, serial_port
 from deploy.background import in_background

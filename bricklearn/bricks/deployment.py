@@ -4,10 +4,11 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bricklearn import plans, run_folders
-from bricklearn.bricks import calibrations
+from bricklearn import plans
 from bricklearn.bricks.classroom import Seat
-from bricklearn.resuming import resumed_plan
+from bricklearn.config import calibrations
+from bricklearn.runs import folders
+from bricklearn.runs.resuming import resumed_plan
 from bricklearn.tasks import Plan
 from deploy import installation, runs
 from deploy.brick import Brick, LinkLost, link_errors
@@ -16,8 +17,8 @@ from deploy.mirror import Mirror
 from deploy.store import Record
 from learner import policy, storage
 from learner.errors import BadInput, BricklearnError, RunFailed
-from robot.log_reader import open_log
-from robot.run import EVENTS, LOG, PLAN, POLICY, load_plan, save_plan
+from robot.runs.log_reader import open_log
+from robot.runs.run import EVENTS, LOG, PLAN, POLICY, load_plan, save_plan
 
 BACKEND = "ev3dev"
 KILLED = "It was ended by the back button, or lost its power."
@@ -37,7 +38,7 @@ class Deployment:
         if not self.resume:
             self.plan = plans.make_plan(self.request, BACKEND)
             if self.out and not _failed_unstarted(self.out):
-                run_folders.refuse_taken(self.out)
+                folders.refuse_taken(self.out)
         elif self.out and alone:
             resumed_plan(self.request, self.out, BACKEND)
 
@@ -53,8 +54,8 @@ class Deployment:
             plan = calibrations.bind(self.plan, identity)
             plan["origin"]["run"] = f"run-{secrets.token_hex(5)}"
             if (place := _place(self.out, seat, identity)) and _failed_unstarted(place):
-                run_folders.discard_unstarted(place)
-            folder = run_folders.new_run(plan, place)
+                folders.discard_unstarted(place)
+            folder = folders.new_run(plan, place)
         else:
             folder = self.out if self.out and seat.alone else self._latest_of(identity)
             plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND), identity)
@@ -63,12 +64,12 @@ class Deployment:
                 await self._carry_out(seat, brick, plan, folder)
         except BricklearnError as error:
             if self.plan and not isinstance(error, LinkLost) and not (folder / EVENTS).exists():
-                run_folders.discard_unstarted(folder)
+                folders.discard_unstarted(folder)
                 seat.folders.clear()
             raise
 
     async def _carry_out(self, seat: Seat, brick: Brick, plan: Plan, folder: Path) -> None:
-        with run_folders.writing(folder):
+        with folders.writing(folder):
             save_plan(str(folder), plan)
             mirror = await _connect_folder(seat, brick, plan, folder)
             await mirror.catch_up()
@@ -80,8 +81,8 @@ class Deployment:
                 seat.stopped = (await runs.run_attached(mirror, seat)).stopped
 
     def _latest_of(self, identity: str) -> Path:
-        parent = self.out or run_folders.RUNS
-        for folder in run_folders.recent_runs(parent):
+        parent = self.out or folders.RUNS
+        for folder in folders.recent_runs(parent):
             match load_plan(str(folder)):
                 case {"backend": "ev3dev", "origin": {"brick": brick}} if brick == identity:
                     return folder
@@ -99,7 +100,7 @@ class Pull:
             if (plan := await runs.read_plan(brick, name)) is None:
                 continue  # a deploy was cut off before it got this far
             folder = self._folder(seat, plan)
-            with run_folders.writing(folder):
+            with folders.writing(folder):
                 save_plan(str(folder), plan)
                 mirror = await _connect_folder(seat, brick, plan, folder)
                 await mirror.fetch()
@@ -119,7 +120,7 @@ class Pull:
             return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         if wanted and (wanted / PLAN).exists():
             raise BadInput(f"{wanted} holds another run. Choose another --out.")
-        return run_folders.new_run(plan, wanted)
+        return folders.new_run(plan, wanted)
 
 
 def _place(out: Path | None, seat: Seat, identity: str) -> Path | None:
@@ -130,7 +131,7 @@ def _place(out: Path | None, seat: Seat, identity: str) -> Path | None:
 
 def _failed_unstarted(folder: Path) -> bool:
     """Such a run has no step to lose, so it may be resumed or simply tried again."""
-    end = None if (folder / LOG).exists() or run_folders.is_live(folder) else runs.ending_of(folder)
+    end = None if (folder / LOG).exists() or folders.is_live(folder) else runs.ending_of(folder)
     return bool(end and end["reason"] == "failed")
 
 
@@ -156,9 +157,9 @@ async def _connect_folder(seat: Seat, brick: Brick, plan: Plan, folder: Path) ->
 
 def complete(folder: Path) -> None:
     """A killed program saves no policy, and a running one has not yet: the log has all that it takes."""
-    from bricklearn.logs import read_chunks
-    from bricklearn.replay import Relearning
     from bricklearn.report import write_report
+    from bricklearn.runs.chunks import read_chunks
+    from bricklearn.runs.replay import Relearning
 
     if not (folder / LOG).exists():
         return

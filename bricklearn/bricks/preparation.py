@@ -3,22 +3,23 @@
 import json
 from typing import Any
 
-from bricklearn.bricks import calibrations, checkup
+from bricklearn.bricks import checkup
 from bricklearn.bricks.checkup import Check
 from bricklearn.bricks.classroom import Seat, visit
-from bricklearn.cli.terminal import TerminalPerson
+from bricklearn.config import calibrations
 from bricklearn.tasks import Plan
+from bricklearn.terminal import TerminalPerson
 from deploy import installation
 from deploy.address import Address, serial_port
+from deploy.attached import Session
 from deploy.brick import HOME, PROGRAM, Brick, CardTrouble, shell_line
 from deploy.bundle import our_program
-from deploy.session import Session
 from learner import storage
 from learner.errors import BadInput, BricklearnError, RunFailed
-from robot import lesson
-from robot.log import Events
-from robot.run import PLAN, PLAN_VERSION
-from robot.serial_robot import SerialRobot
+from robot.backends.stock.robot import SerialRobot
+from robot.runs import lesson
+from robot.runs.log_writer import Events
+from robot.runs.run import PLAN, PLAN_VERSION
 
 CALIBRATING = f"{HOME}/calibrating"
 

@@ -15,8 +15,8 @@ def analyse(run: options.RunFolder, json: options.Json = False) -> None:
     """Find a run's detours, and whether its policy is rational."""
     from dataclasses import asdict
 
-    from bricklearn import analysis
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
+    from bricklearn.runs import analysis
 
     found = analysis.analyse(run)
     if json:

@@ -40,9 +40,9 @@ def doctor(
 
     from rich.text import Text
 
+    from bricklearn import terminal
     from bricklearn.bricks.deployment import BACKEND
     from bricklearn.bricks.preparation import examine
-    from bricklearn.cli import terminal
     from bricklearn.plans import Request, make_plan
 
     checks = examine(brick, make_plan(Request(task, config=config), BACKEND), yes)
@@ -70,11 +70,11 @@ def calibrate(
     yes: options.Yes = False,
 ) -> None:
     """Measure how the robot sees its food. Stand it facing the lamp."""
+    from bricklearn import terminal
     from bricklearn.bricks import preparation
     from bricklearn.bricks.deployment import BACKEND
-    from bricklearn.cli import terminal
     from bricklearn.plans import Request, make_plan
-    from robot.calibration import summary
+    from robot.tasks.forage.calibration import summary
 
     plan = make_plan(Request(seed=seed, config=config, commands=commands), BACKEND)
     try:
@@ -111,9 +111,10 @@ def deploy(
     yes: options.Yes = False,
 ) -> None:
     """Learn a task on bricks with ev3dev, and follow the runs."""
-    from bricklearn.bricks import classroom, outcomes
+    from bricklearn import terminal
+    from bricklearn.bricks import classroom
     from bricklearn.bricks.deployment import Deployment
-    from bricklearn.cli import terminal
+    from bricklearn.cli import outcomes
     from bricklearn.plans import Request
 
     addresses = classroom.parse_addresses(bricks)
@@ -130,7 +131,8 @@ def deploy(
 @app.command()
 def stop(bricks: Bricks, json: options.Json = False, yes: options.Yes = False) -> None:
     """End whatever runs on these bricks, and stop their motors."""
-    from bricklearn.bricks import classroom, outcomes
+    from bricklearn.bricks import classroom
+    from bricklearn.cli import outcomes
 
     async def job(seat: "Seat", brick: "Brick") -> None:
         seat.result["stopped"] = await brick.stop()
@@ -154,8 +156,9 @@ def pull(
     yes: options.Yes = False,
 ) -> None:
     """Fetch each brick's last run, finished or not."""
-    from bricklearn.bricks import classroom, outcomes
+    from bricklearn.bricks import classroom
     from bricklearn.bricks.deployment import Pull
+    from bricklearn.cli import outcomes
 
     seats = classroom.visit(classroom.parse_addresses(bricks), yes, Pull(out, every))
     outcomes.show_runs(seats, out, json)

@@ -43,11 +43,10 @@ def compare(
     yes: options.Yes = False,
 ) -> None:
     """Compare learners on a simulated task, over many seeds."""
-    from bricklearn import comparison
-    from bricklearn.cli import terminal
-    from bricklearn.parallel import cores
+    from bricklearn import comparison, terminal
+    from bricklearn.comparison.parallel import cores
     from bricklearn.plans import DEFAULT_ACTIONS
-    from bricklearn.run_folders import writable_folder
+    from bricklearn.runs.folders import writable_folder
 
     if out:
         if (out / RESULTS).exists():
@@ -77,8 +76,8 @@ def compare(
 
 
 def _save(out: Path, document: dict[str, Any], results: "list[Result]") -> None:
-    from bricklearn.cli.terminal import note
     from bricklearn.comparison.plot import plot_curves
+    from bricklearn.terminal import note
     from learner import storage
 
     storage.save(str(out / RESULTS), storage.stamp("comparison", 1, document))
@@ -87,7 +86,7 @@ def _save(out: Path, document: dict[str, Any], results: "list[Result]") -> None:
 
 
 def _show(task: str, results: "list[Result]") -> None:
-    from bricklearn.cli.terminal import out, say, table
+    from bricklearn.terminal import out, say, table
 
     columns = {
         "learner": [result.learner for result in results],

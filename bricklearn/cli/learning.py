@@ -63,15 +63,14 @@ def train(
 
 
 def _train(request: "Request", robot: str, out: Path | None, resume: bool, json: bool, yes: bool) -> None:
-    from bricklearn import plans
-    from bricklearn.cli import terminal
+    from bricklearn import plans, terminal
     from bricklearn.cli.results import show_run
     from bricklearn.training import train
 
     backend, port = _backend(robot)
     with redirect_stdout(sys.stderr):  # an environment or a task file may print
         if resume:
-            from bricklearn.resuming import latest_run, resumed_plan
+            from bricklearn.runs.resuming import latest_run, resumed_plan
 
             out = out or latest_run(request.task)
             plan = resumed_plan(request, out, backend)

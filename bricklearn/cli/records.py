@@ -22,10 +22,10 @@ def export(
     json: options.Json = False,
 ) -> None:
     """Write a run's log as CSV."""
-    from bricklearn.cli import terminal
-    from bricklearn.drafts import draft_of
-    from bricklearn.export import export_episodes, export_steps
-    from robot.log_reader import open_log
+    from bricklearn import terminal
+    from bricklearn.runs.drafts import draft_of
+    from bricklearn.runs.export import export_episodes, export_steps
+    from robot.runs.log_reader import open_log
 
     log = open_log(str(run))
     name, write = ("episodes.csv", export_episodes) if episodes else ("steps.csv", export_steps)
@@ -43,8 +43,8 @@ def replay(run: options.RunFolder, json: options.Json = False) -> None:
     """Relearn from a run's log, and check its saved policy."""
     from dataclasses import asdict
 
-    from bricklearn import replay
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
+    from bricklearn.runs import replay
 
     verdict = replay.replay(run)
     if json:

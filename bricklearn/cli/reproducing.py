@@ -27,7 +27,7 @@ def reproduce(
     yes: options.Yes = False,
 ) -> None:
     """Show the paper's results beside ours."""
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
     from bricklearn.reproduce import choose, conduct, report
     from bricklearn.reproduce.lab import Lab
 
@@ -51,7 +51,7 @@ def reproduce(
 def _show(chapter: "Chapter") -> None:
     from rich.text import Text
 
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
 
     figures, colours = chapter.findings.figures, {True: "green", False: "red", None: "dim"}
     columns: dict[str, list[str] | list[Text]] = {

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from bricklearn.cli.terminal import out, say, table
-from robot.commands import spell
+from bricklearn.terminal import out, say, table
+from robot.wheeled.commands import spell
 
 
 def show_run(summary: dict[str, Any]) -> None:

@@ -17,9 +17,9 @@ def init(
     yes: options.Yes = False,
 ) -> None:
     """Write a commented ./bricklearn.toml. It never overwrites one."""
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
+    from bricklearn.cli.settings_template import write_template
     from bricklearn.settings import DEFAULT_FILE
-    from bricklearn.settings_template import write_template
 
     path = config or DEFAULT_FILE
     write_template(path)

@@ -24,7 +24,7 @@ def report(
     json: options.Json = False,
 ) -> None:
     """Write an HTML page about a run, or several side by side."""
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
     from bricklearn.playback.places import runs_at
     from bricklearn.report import REPORT, write_report
 
@@ -51,7 +51,7 @@ def view(
     json: options.Json = False,
 ) -> None:
     """Serve the live view and the grid playground."""
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
     from bricklearn.settings import load_settings
     from bricklearn.view.server import ViewServer
 

@@ -44,7 +44,7 @@ def virtual_brick(
     import shutil
     import sys
 
-    from bricklearn.cli import terminal
+    from bricklearn import terminal
     from bricklearn.settings import load_settings
     from sim.virtual_brick.hardware import Hardware
 
@@ -79,7 +79,7 @@ def virtual_brick(
 
 
 def _introduce(ways: dict[str, str | None]) -> None:
-    from bricklearn.cli.terminal import say
+    from bricklearn.terminal import say
 
     say("A virtual brick is running. In another terminal, try:")
     if ways["ssh"]:
@@ -89,7 +89,7 @@ def _introduce(ways: dict[str, str | None]) -> None:
 
 
 def _list_faults() -> None:
-    from bricklearn.cli.terminal import out, table
+    from bricklearn.terminal import out, table
     from sim.virtual_brick.faults import FAULTS
 
     rows = [(f"{name}={each.default}" if each.default else name, each.help) for name, each in FAULTS.items()]
@@ -103,7 +103,7 @@ def _obey(hardware: "Hardware") -> None:
     import sys
     import time
 
-    from bricklearn.cli.terminal import note
+    from bricklearn.terminal import note
 
     if hasattr(signal, "SIGTTIN"):  # as a shell's background job, fail to read rather than be suspended
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
@@ -119,7 +119,7 @@ def _obey(hardware: "Hardware") -> None:
 
 
 def _carry_out(hardware: "Hardware", words: list[str]) -> None:
-    from bricklearn.cli.terminal import note
+    from bricklearn.terminal import note
 
     match words:
         case ["press", button]:

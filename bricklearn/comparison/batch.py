@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.parallel import checkpoint
+from bricklearn.comparison.parallel import checkpoint
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import Plan
 from learner.contracts import World
-from sim.squad import Squad, make_squad
+from sim.trial_group import Squad, make_squad
 
 MARKS = 50  # points on a learning curve
 SLICE_SECONDS = 0.05  # a slice of work doubles until it lasts this long; Ctrl-C is heard between slices

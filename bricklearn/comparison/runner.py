@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bricklearn import parallel
+from bricklearn.comparison import parallel
 from bricklearn.comparison.batch import Batch, Scores, marks, measure, warm_up
 from bricklearn.comparison.results import Result
 from bricklearn.comparison.sweep import expand

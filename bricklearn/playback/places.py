@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from robot.run import LOG
+from robot.runs.run import LOG
 
 
 def is_run(folder: Path, signs: tuple[str, ...]) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.logs import Chunk
+from bricklearn.runs.chunks import Chunk
 from learner.contracts import GOAL, GOING
 
 Row = dict[str, Any]

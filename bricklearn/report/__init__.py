@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bricklearn.drafts import draft_of
 from bricklearn.report.page import render
+from bricklearn.runs.drafts import draft_of
 from learner.errors import BadInput
 
 REPORT = "report.html"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.playback.recording import Recording
+from bricklearn.playback.run_reader import Recording
 from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row
 from bricklearn.report.curves import FEWEST_STEPS, moving_rate, numbers
 from bricklearn.report.words import success_noun

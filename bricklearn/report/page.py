@@ -9,9 +9,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from bricklearn.playback.wire import to_json
 from bricklearn.report.comparison import compare
 from bricklearn.report.study import study
+from bricklearn.strict_json import to_json
 
 WEB = Path(__file__).parents[1] / "web"
 STYLES = ("base", "chart", "arena", "grid", "moment", "rules", "stage", "report")

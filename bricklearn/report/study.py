@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bricklearn.playback.recording import Recording
+from bricklearn.playback.run_reader import Recording
 from bricklearn.playback.totals import Row
 from bricklearn.report import charts, words
 from learner.contracts import NO_ACTION
-from robot.commands import spell
+from robot.wheeled.commands import spell
 
 # What a report has room for; several runs share it.
 FRAMES = 4000

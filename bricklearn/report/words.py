@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.playback.recording import Recording
+from bricklearn.playback.run_reader import Recording
 from learner.contracts import NO_ACTION
 
 MOST_RULES_TOLD = 4

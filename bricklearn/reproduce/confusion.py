@@ -5,7 +5,7 @@ from typing import cast
 from bricklearn.reproduce.findings import Figure, Findings, at_least, between, exactly, over
 from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
 from bricklearn.reproduce.small_worlds import FAILS, MOST_PLAIN_STEPS, failures, has_failed
-from learner.rpm import RationalPolicyMaking
+from learner.algorithms.rpm import RationalPolicyMaking
 
 TITLE = "The two confusions (Fig. 2)"
 READING = (

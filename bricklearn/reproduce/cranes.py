@@ -9,8 +9,8 @@ from bricklearn.reproduce.lab import CLASSIC, Freezable, Lab, Pupil
 from learner.loop import Trial
 from sim.worlds.cranes import LEARNER as BEST
 from sim.worlds.cranes import Cranes
-from sim.worlds.yard import CRANES, HOIST_TICKS, LAST_ADDRESS, TASKS, TICKS_PER_MINUTE, Yard
-from sim.worlds.yard_control import fewest_ticks, follow_rule
+from sim.worlds.yard.control import fewest_ticks, follow_rule
+from sim.worlds.yard.rails import CRANES, HOIST_TICKS, LAST_ADDRESS, TASKS, TICKS_PER_MINUTE, Yard
 
 TITLE = "Three cranes (Fig. 10)"
 READING = (

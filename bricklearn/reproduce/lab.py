@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from bricklearn.parallel import across_cores, checkpoint
+from bricklearn.comparison.parallel import across_cores, checkpoint
 from bricklearn.tasks import make_world, resolve_task
 from learner.catalogue import make_learner
 from learner.contracts import NO_ACTION, Learner, World

@@ -11,8 +11,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
-from bricklearn import run_folders
 from bricklearn.reproduce.findings import Chapter, Plot
+from bricklearn.runs import folders
 from learner import storage
 from learner.errors import BadInput, RunFailed
 
@@ -36,7 +36,7 @@ def claim_folder(out: Path | None) -> Path:
         for name in (PAGE, MARKDOWN, PICTURES):
             if (out / name).exists():
                 raise BadInput(f"{out} already holds a {name}. Choose another --out.")
-    folder = run_folders.writable_folder(out, "reproduce")
+    folder = folders.writable_folder(out, "reproduce")
     if not os.access(folder, os.W_OK):  # better to learn now than after minutes of work
         raise BadInput(f"Cannot write to {folder}. Choose another --out.")
     return folder

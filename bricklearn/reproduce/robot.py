@@ -22,8 +22,8 @@ from bricklearn.reproduce.findings import (
 )
 from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
 from bricklearn.simulation import Simulation
-from robot.percepts import NOTHING
-from robot.tasks.forage import MOVE, TURN, Forage
+from robot.tasks.forage.percepts import NOTHING
+from robot.tasks.forage.world import MOVE, TURN, Forage
 
 TITLE = "The LEGO robot with nothing in sight"
 READING = (

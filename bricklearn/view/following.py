@@ -5,12 +5,12 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from bricklearn import run_folders
-from bricklearn.playback.happenings import Happenings
+from bricklearn.playback.events import Happenings
 from bricklearn.playback.places import is_run, runs_at
-from bricklearn.playback.recording import Recording
+from bricklearn.playback.run_reader import Recording
+from bricklearn.runs import folders
 from learner.errors import BadInput
-from robot.run import EVENTS, LOG, PLAN, STOP
+from robot.runs.run import EVENTS, LOG, PLAN, STOP
 
 REEL_STEPS, REEL_CHANGES = 600, 20_000
 FEW_STEPS = 50
@@ -25,7 +25,7 @@ _asking = threading.Lock()  # two threads asking at once would each take the oth
 
 def is_live(folder: Path) -> bool:
     with _asking:
-        return run_folders.is_live(folder)
+        return folders.is_live(folder)
 
 
 class Following:

@@ -8,15 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bricklearn import plans, run_folders
+from bricklearn import plans
 from bricklearn.report import write_report
+from bricklearn.runs import folders
 from bricklearn.tasks import has_robot
 from bricklearn.training import conduct
 from learner.errors import BadInput, BricklearnError
 from learner.loop import Trial
-from robot.log import Events
 from robot.person import Person
-from robot.run import LOG, STOP, Run
+from robot.runs.log_writer import Events
+from robot.runs.run import LOG, STOP, Run
 from sim.robot import make_robot
 
 MOST_AT_ONCE = 4
@@ -76,7 +77,7 @@ class PacedRun(Run):
 
     def _carry_out(self) -> None:
         folder = Path(self.folder)
-        with run_folders.writing(folder):
+        with folders.writing(folder):
             with suppress(KeyboardInterrupt, BricklearnError):  # the run's last event tells the page
                 conduct(self, self.robot)
             if (folder / LOG).exists():
@@ -95,11 +96,11 @@ class PacedRuns:
             self.started = {folder: run for folder, run in self.started.items() if run.thread.is_alive()}
             if len(self.started) >= MOST_AT_ONCE:
                 raise BadInput(f"{MOST_AT_ONCE} runs are going already. Stop one first.")
-            folder = run_folders.new_run(plan, None)
+            folder = folders.new_run(plan, None)
             try:
                 run = PacedRun(folder, speed)
             except BadInput:
-                run_folders.discard_unstarted(folder)
+                folders.discard_unstarted(folder)
                 raise
             run.thread.start()
             self.started[folder] = run

@@ -14,8 +14,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from bricklearn.playback.wire import to_json
 from bricklearn.report.page import WEB, render
+from bricklearn.strict_json import to_json
 from bricklearn.view import forms, playground
 from bricklearn.view.following import Following, Shelf
 from bricklearn.view.guard import Guard

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import uvicorn
 
-from bricklearn import run_folders
 from bricklearn.playback.places import runs_at
+from bricklearn.runs import folders
 from bricklearn.view.following import SIGNS
 from bricklearn.view.paced import PacedRuns
 from bricklearn.view.routes import make_app
@@ -42,7 +42,7 @@ class ViewServer:
         self.url = f"http://{LOOPBACK}:{port}/"
         self.paced = PacedRuns(config)
         settings = uvicorn.Config(
-            make_app(place or run_folders.RUNS, self.paced, port),
+            make_app(place or folders.RUNS, self.paced, port),
             log_level="error",
             lifespan="off",
             ws="none",

@@ -17,7 +17,7 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from robot.log_reader import open_log
+from robot.runs.log_reader import open_log
 
 BRICKLEARN = (sys.executable, "-m", "bricklearn")
 CHROMIUM = "--disable-quic --no-first-run --disable-background-networking --disable-component-update"

@@ -4,11 +4,11 @@ import os
 
 from learner.errors import RunFailed
 from learner.rng import MAX_SEED
-from robot.brick.board import serial_number
+from robot.backends.board import serial_number
 from robot.brick.lock import HOME, LATEST
-from robot.log_reader import open_log
 from robot.person import Person
-from robot.run import LOG, PLAN, load_plan, save_plan
+from robot.runs.log_reader import open_log
+from robot.runs.run import LOG, PLAN, load_plan, save_plan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import json
 import sys
 
 from learner.errors import BadInput, BricklearnError
-from robot.brick.board import is_brick
+from robot.backends.board import is_brick
 
 USAGE = """Usage: python3 -m robot.brick run|calibrate FOLDER [--attached] [--yes]
        python3 -m robot.brick menu|probe|status|stop"""
@@ -33,7 +33,7 @@ def _dispatch(arguments: "list[str]") -> int:
         return 0
     if (job, len(folders)) not in (("run", 1), ("calibrate", 1), ("menu", 0)):
         raise BadInput(USAGE)
-    from robot.brick.session import Session
+    from robot.brick.job import Session
 
     session = Session(attached="--attached" in arguments, present="--yes" not in arguments)
     return session.conduct(job, *folders)

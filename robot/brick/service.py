@@ -6,8 +6,8 @@ import sys
 import time
 
 from learner.errors import RunFailed
+from robot.backends.board import serial_number
 from robot.brick import lock
-from robot.brick.board import serial_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def probe() -> "dict[str, Any]":
     try:
         from ev3dev2 import __version__
 
-        from robot.ev3dev_robot import Ev3devRobot
+        from robot.backends.ev3dev import Ev3devRobot
     except ImportError:
         return dict(facts, ev3dev2=None, battery=None, motors={}, sensors={})
     robot = Ev3devRobot()
@@ -47,7 +47,7 @@ def stop() -> "dict[str, Any]":
     running = lock.holder()
     if running and not (_end(running, signal.SIGTERM) or _end(running, signal.SIGKILL)):
         raise RunFailed("Process {} will not end. Restart the brick.".format(running["pid"]))
-    from robot.ev3dev_robot import Ev3devRobot
+    from robot.backends.ev3dev import Ev3devRobot
 
     Ev3devRobot().halt()
     return {"stopped": running}

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from robot.tasks.base import RobotTask
 
 BUILT_IN = {
-    "forage": "robot.tasks.forage",
+    "forage": "robot.tasks.forage.world",
     "line": "robot.tasks.line",
     "wander": "robot.tasks.wander",
 }

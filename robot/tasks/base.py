@@ -2,20 +2,20 @@
 
 from learner.contracts import World, integers
 from learner.rng import WORLD, Random
-from robot.caretaker import Caretaker, patiently
-from robot.commands import STANDARD_WIRING, commands_of, parse_wiring
-from robot.drive import Drive
-from robot.seam import Robot
+from robot.backends.seam import Robot
+from robot.monitor import Caretaker, patiently
+from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wiring
+from robot.wheeled.drive import Drive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from robot.commands import Commands
-    from robot.judges import Judge
-    from robot.log import Events
     from robot.person import Person
+    from robot.runs.log_writer import Events
     from robot.supervision import Supervisor
+    from robot.wheeled.commands import Commands
+    from robot.wheeled.judges import Judge
 
     Data = dict[str, Any]
 
@@ -131,7 +131,7 @@ class RobotTask:
         wanted, settings = ("hand", "move", "turn")[3 - self.motors :], plan["settings"]["robot"]
         judge = None if plan["declared"] else self.judge(robot, settings, person)
         if judge:
-            from robot.command_learning import CommandSearch
+            from robot.wheeled.command_learning import CommandSearch
 
             person.tell("Learning the commands.")
             search = CommandSearch(judge, wanted, plan["seed"], events)
@@ -154,7 +154,7 @@ class RobotTask:
         if not person.present:
             person.tell('Nobody is watching the robot, so robot.judge = "person" is set aside.')
             return None
-        from robot.judges import PersonJudge
+        from robot.wheeled.judges import PersonJudge
 
         return PersonJudge(robot, person)
 

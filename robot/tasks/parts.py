@@ -2,7 +2,7 @@
 
 from learner.contracts import NO_ACTION
 from learner.errors import BadInput
-from robot.seam import MAX_PULSE_MS, MAX_SPEED
+from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

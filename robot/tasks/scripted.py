@@ -1,7 +1,7 @@
 """The task and the world that a task file's constants and functions describe."""
 
 from learner.contracts import FAILED, GOAL, GOING, NO_ACTION, integers
-from robot.seam import Robot
+from robot.backends.seam import Robot
 from robot.tasks.base import RobotTask, RobotWorld
 from robot.tasks.parts import Now
 

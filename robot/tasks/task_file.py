@@ -3,7 +3,7 @@
 import sys
 
 from learner.errors import BadInput, RunFailed, unknown
-from robot.seam import SENSES, Robot
+from robot.backends.seam import SENSES, Robot
 from robot.tasks.parts import Now, Pulse
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, ScriptedWorld
 

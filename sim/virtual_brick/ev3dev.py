@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Self
 
 from learner.errors import BadInput
-from sim.virtual_brick.console_runner import ConsoleRunner, add_command
 from sim.virtual_brick.faults import Switch
 from sim.virtual_brick.hardware import Hardware
-from sim.virtual_brick.link import LOOPBACK, Link
+from sim.virtual_brick.linux.console_runner import ConsoleRunner, add_command
+from sim.virtual_brick.linux.network import LOOPBACK, Link
+from sim.virtual_brick.linux.ssh import USER, SshServer
 from sim.virtual_brick.scratch import scratch_folder
-from sim.virtual_brick.ssh import USER, SshServer
 
 GLANCE_SECONDS = 0.01  # how soon a fault of the link strikes
 

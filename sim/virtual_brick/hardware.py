@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from learner.errors import unknown
+from sim.virtual_brick.linux.sysfs import Sysfs
 from sim.virtual_brick.machine import Machine
 from sim.virtual_brick.parts import Move
 from sim.virtual_brick.scratch import scratch_folder
-from sim.virtual_brick.serial_port import HAS_PSEUDO_TERMINALS, SerialPort
-from sim.virtual_brick.sysfs import Sysfs
+from sim.virtual_brick.stock.serial_port import HAS_PSEUDO_TERMINALS, SerialPort
 
 BUTTONS = ("enter", "up", "down", "left", "right", "back")
 LEGO_PREFIX = "001653"  # of every brick's Bluetooth address
@@ -58,7 +58,7 @@ class Hardware:
         return {"PYTHONPATH": str(self.guest), "VIRTUAL_BRICK_KERNEL": str(self.guest / "kernel")}
 
     def _start_kernel(self) -> Path:
-        from sim.virtual_brick import kernel
+        from sim.virtual_brick.linux import kernel
 
         folder = Path(self.resources.enter_context(scratch_folder()))
         library = importlib.util.find_spec("ev3dev2")
@@ -66,7 +66,7 @@ class Hardware:
         shutil.copytree(
             Path(library.origin).parent, folder / "ev3dev2", ignore=shutil.ignore_patterns("fonts")
         )
-        shutil.copy(Path(__file__).with_name("guest") / "sitecustomize.py", folder)
+        shutil.copy(Path(__file__).with_name("linux") / "guest" / "sitecustomize.py", folder)
         server = self.resources.enter_context(kernel.listen(self.machine, str(folder / "kernel")))
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         self.resources.callback(server.shutdown)

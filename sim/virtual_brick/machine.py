@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from robot.seam import PORTS
+from robot.backends.seam import PORTS
 from sim.robot import make_robot
 from sim.virtual_brick.faults import Switches
 from sim.virtual_brick.parts import EV3_SENSORS, NXT_SENSORS, Mode, Model, Move, PluggedMotor, PluggedSensor

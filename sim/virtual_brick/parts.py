@@ -6,7 +6,7 @@ Their names and numbers are stated here afresh, so that a slip in `robot.devices
 import math
 from dataclasses import dataclass, field
 
-from sim.motor import LARGE, Motor
+from sim.bodies.motor import LARGE, Motor
 
 
 @dataclass(frozen=True)

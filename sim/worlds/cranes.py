@@ -11,7 +11,7 @@ Between conflicts the yard runs by itself, so a step here is one crane's choice.
 from learner.contracts import GOAL, GOING, World
 from learner.options import Option
 from learner.rng import Random
-from sim.worlds.yard import ADVANCE, CRANES, LEGS, NOBODY, RETREAT, TASKS, TICKS_PER_MINUTE, WAIT, Yard
+from sim.worlds.yard.rails import ADVANCE, CRANES, LEGS, NOBODY, RETREAT, TASKS, TICKS_PER_MINUTE, WAIT, Yard
 
 OPTIONS = {
     "sees": Option("task", "what a crane knows of its own job", choices=("load", "task")),

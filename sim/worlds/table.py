@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from learner.contracts import FAILED, GOING, World, integers
-from learner.model import NO_BRANCH, Model
+from learner.parts.model import NO_BRANCH, Model
 from learner.rng import Random
 
 

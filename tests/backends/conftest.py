@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn import plans, run_folders
+from bricklearn import plans
+from bricklearn.runs import folders
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
-from robot.seam import DeviceLost
-from robot.serial_robot import SerialRobot
+from robot.backends.seam import DeviceLost
+from robot.backends.stock.robot import SerialRobot
 from sim.virtual_brick.hardware import Hardware
 
 ROOT = Path(__file__).parents[2]
@@ -75,7 +76,7 @@ class Bench:
     def plan(self, actions, config="", folder=None, commands=WIRING):
         (file := self.home / "settings.toml").write_text(config)
         request = plans.Request(actions=actions, config=file, commands=commands)
-        return run_folders.new_run(plans.make_plan(request, "ev3dev"), folder or self.folder)
+        return folders.new_run(plans.make_plan(request, "ev3dev"), folder or self.folder)
 
     def lines(self, name):
         path = self.folder / name

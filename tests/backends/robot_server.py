@@ -4,7 +4,7 @@ import json
 import sys
 
 from learner.errors import RunFailed
-from robot.ev3dev_robot import Ev3devRobot
+from robot.backends.ev3dev import Ev3devRobot
 
 robot = Ev3devRobot()
 for line in sys.stdin:

@@ -6,7 +6,7 @@ import pytest
 
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
-from robot.seam import MAX_PULSE_MS, MAX_SPEED
+from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
 from sim.robot import make_robot
 
 FORWARD, SPIN = (40, 0, -40), (40, 0, 40)

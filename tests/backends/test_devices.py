@@ -3,7 +3,7 @@
 import pytest
 
 from learner.errors import RunFailed
-from robot.seam import DeviceLost
+from robot.backends.seam import DeviceLost
 
 pytestmark = pytest.mark.parametrize("route", ["ev3dev", "serial"])
 LAMP = ("ambient", "touch")

@@ -7,9 +7,9 @@ import serial
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robot import direct_commands as op
-from robot.direct_commands import Reply, Request, constant, variable
-from sim.virtual_brick.firmware import Operands
+from robot.backends.stock import bytecode as op
+from robot.backends.stock.bytecode import Reply, Request, constant, variable
+from sim.virtual_brick.stock.firmware import Operands
 
 BATTERY = "0E 00 2A 00 00 09 00 81 01 60 81 02 64 81 12 68"
 TOUCH = "0D 00 2A 00 00 04 00 99 1D 00 00 10 00 01 60"

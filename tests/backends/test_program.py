@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from robot.run import load_plan, save_plan
+from robot.runs.run import load_plan, save_plan
 
 SLOW = pytest.mark.slow
 PAST_SET_UP = 5  # steps

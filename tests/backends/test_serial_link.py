@@ -1,10 +1,9 @@
 import pytest
 
 from learner.errors import BadInput, RunFailed
-from robot import serial_robot
-from robot.seam import DeviceLost
-from robot.serial_link import SerialLink
-from robot.serial_robot import SerialRobot
+from robot.backends.seam import DeviceLost
+from robot.backends.stock.link import SerialLink
+from robot.backends.stock.robot import SerialRobot
 
 SPIN = (40, 0, 40, 100)
 
@@ -76,8 +75,8 @@ def test_a_second_run_on_the_same_port_is_refused_and_disturbs_nothing(opened):
 
 
 def test_a_port_that_is_wrong_absent_or_no_brick_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(serial_robot, "FIRST_REPLY_SECONDS", 0)
-    monkeypatch.setattr(serial_robot, "REPLY_SECONDS", 0)
+    monkeypatch.setattr("robot.backends.stock.robot.FIRST_REPLY_SECONDS", 0)
+    monkeypatch.setattr("robot.backends.stock.robot.REPLY_SECONDS", 0)
     with pytest.raises(BadInput, match="serial:pigeon://1"):
         SerialRobot("pigeon://1").survey()
     with pytest.raises(RunFailed, match=r"Cannot open serial:.*absent"):

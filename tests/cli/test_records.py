@@ -6,10 +6,10 @@ import duckdb
 import pandas as pd
 import pytest
 
-from bricklearn import replay
-from bricklearn.logs import read_chunks
+from bricklearn.runs import replay
+from bricklearn.runs.chunks import read_chunks
 from learner.errors import BadInput
-from robot.log_reader import open_log
+from robot.runs.log_reader import open_log
 
 LOG, POLICY = Path("run/log.jsonl"), Path("run/policy.json")
 

@@ -10,8 +10,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from bricklearn import replay, run_folders, simulated_run
-from robot.log import StepLog
+from bricklearn.runs import folders, replay
+from robot.runs.log_writer import StepLog
 
 
 def steps_of(run):
@@ -57,7 +57,7 @@ def test_an_existing_run_is_never_overwritten(cli):
 
 def test_a_run_that_is_being_written_is_left_alone(cli):
     cli("train", "cliff", "--out", "run")
-    with run_folders.writing(Path("run")):
+    with folders.writing(Path("run")):
         assert cli("train", "--resume", "--out", "run", "--actions", 2000).status == 2
     assert len(steps_of("run")) == 1000
 
@@ -72,7 +72,7 @@ def test_resuming_cannot_change_what_the_run_is(cli, change):
 def test_a_compiled_run_writes_the_same_log(cli, monkeypatch):
     command = ("train", "forage", "--learner", "q:epsilon=0.5", "--actions", 4500, "--out")
     cli(*command, "plain")
-    monkeypatch.setattr(simulated_run, "WORTH_COMPILING", 0)
+    monkeypatch.setattr("bricklearn.runs.simulated.WORTH_COMPILING", 0)
     cli(*command, "compiled")
     assert steps_of("compiled") == steps_of("plain")
     assert cli("replay", "compiled").status == 0

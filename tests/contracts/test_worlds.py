@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from bricklearn.plans import Request, make_plan
-from bricklearn.simulated_run import Recorder
+from bricklearn.runs.simulated import Recorder
 from bricklearn.simulation import Simulation
 from learner.contracts import GOING, OUTCOMES
 from robot.tasks import BUILT_IN

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bricklearn.settings import load_settings
-from robot.seam import MAX_PULSE_MS
+from robot.backends.seam import MAX_PULSE_MS
 from sim.virtual_brick.ev3dev import Ev3dev
 from sim.virtual_brick.hardware import Hardware
 

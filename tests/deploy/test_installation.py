@@ -36,7 +36,7 @@ def test_only_what_changed_is_uploaded_whatever_the_clock_says(brick, spin, edit
     spin(brick, 2)
     first, before = current(brick), len(uploads(brick))
     assert len(list(first.rglob("*.pyc"))) == len(our_program().files)
-    os.utime(first / "robot/run.py", (0, 0))
+    os.utime(first / "robot/runs/run.py", (0, 0))
     assert spin(brick, 4, "--resume").json["uploaded"] == 0
     assert len(uploads(brick)) == before
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn import run_folders
+from bricklearn.runs import folders
 
 ENDLESS = 10**6
 STUBBORN = """\
@@ -45,7 +45,7 @@ def test_the_folder_grows_as_the_run_goes_and_a_stop_file_in_it_stops_the_brick(
 
     def press_stop():
         until(lambda: len(lines("run/log.jsonl")) > 3)
-        live.append(run_folders.is_live(Path("run")) and brick.console.busy)
+        live.append(folders.is_live(Path("run")) and brick.console.busy)
         Path("run/stop").touch()
 
     threading.Thread(target=press_stop, daemon=True).start()

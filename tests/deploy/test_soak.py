@@ -31,7 +31,7 @@ def strike(brick, blow, pulses, seconds, until):
 
 @pytest.mark.slow
 def test_kills_and_link_cuts_leave_no_motor_running_and_lose_no_step(bricks, spin, cli, until, monkeypatch):
-    monkeypatch.setattr("bricklearn.task_files.REHEARSAL_STEPS", 1)
+    monkeypatch.setattr("bricklearn.config.task_files.REHEARSAL_STEPS", 1)
     brick, rng = bricks(speed=30), random.Random(1)
     hardware, steps = brick.hardware, 1
     spin(brick, steps)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from learner.contracts import CUT_OFF, FAILED, GOAL, GOING
 from learner.errors import BadInput, RunFailed
-from sim.gym_spaces import number_observations
-from sim.gym_world import GymWorld, build_gym, resolve_gym
+from sim.gym.spaces import number_observations
+from sim.gym.world import GymWorld, build_gym, resolve_gym
 
 
 class Scripted(gymnasium.Env):

@@ -12,7 +12,7 @@ from tabletop import HAND, MOVE, SEEN, TOUCHED, Arena, Tabletop
 from learner.catalogue import make_learner
 from learner.contracts import CUT_OFF, FAILED, GOAL, GOING, World
 from learner.loop import Trial
-from sim.gym_world import GymWorld
+from sim.gym.world import GymWorld
 from sim.worlds.table import Blueprint, Branch
 
 X, Y, Z = range(3)

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
+from learner.parts.selection import EpsilonGreedy, Greedy, Roulette, Softmax
 from learner.rng import Random
-from learner.selection import EpsilonGreedy, Greedy, Roulette, Softmax
 
 DRAWS = 6000
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from learner.algorithms.sga import decay
 from learner.catalogue import make_learner
 from learner.contracts import GOAL, GOING
-from learner.sga import decay
 from sim.exact import policy_of, route
 
 

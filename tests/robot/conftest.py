@@ -1,9 +1,9 @@
 import pytest
 from robot_figures import set_out
 
-from robot.log import Events
 from robot.person import Person
-from robot.tasks.forage import TASK
+from robot.runs.log_writer import Events
+from robot.tasks.forage.world import TASK
 
 
 class Diary(Events):

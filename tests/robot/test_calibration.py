@@ -4,11 +4,11 @@ import pytest
 from robot_figures import DIM, WIRINGS, is_right, set_out, true_sight
 
 from learner.errors import RunFailed
-from robot.calibration import summary
-from robot.lesson import calibrate
-from robot.log import Events
 from robot.person import Person
-from robot.tasks.forage import MOVE, TASK, TURN
+from robot.runs.lesson import calibrate
+from robot.runs.log_writer import Events
+from robot.tasks.forage.calibration import summary
+from robot.tasks.forage.world import MOVE, TASK, TURN
 
 
 def measure(tables, seed=0, **settings):

@@ -5,13 +5,13 @@ import pytest
 from robot_figures import DIM, WIRINGS, is_right, scatter, set_out
 
 from learner.errors import RunFailed
-from robot.commands import STANDARD_WIRING, commands_of, parse_wiring
-from robot.log import Events
+from robot.backends.seam import DeviceLost
 from robot.person import Person
-from robot.seam import DeviceLost
-from robot.sensor_judge import SensorJudge
+from robot.runs.log_writer import Events
 from robot.tasks import load_task
-from robot.tasks.forage import TASK
+from robot.tasks.forage.judge import SensorJudge
+from robot.tasks.forage.world import TASK
+from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wiring
 
 STANDARD = parse_wiring(STANDARD_WIRING, "")
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from robot_figures import WIRINGS
 
 from learner.errors import BadInput
-from robot.commands import STANDARD_WIRING, commands_of, parse_wiring, spell, wiring_of
+from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wiring, spell, wiring_of
 
 
 def test_the_standard_wiring_gives_the_papers_commands():

@@ -7,11 +7,11 @@ from robot_figures import DIM, OBSTACLES, AuditedTrial, lamp_distance, set_out
 
 from learner.catalogue import make_learner
 from learner.contracts import GOAL, GOING
-from robot.commands import parse_wiring
-from robot.percepts import NOTHING, SEEN, TOUCHED, Eye
+from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
 from robot.person import Person
-from robot.seam import MAX_PULSE_MS, MAX_SPEED
-from robot.tasks.forage import HAND, MOVE, TASK, TURN
+from robot.tasks.forage.percepts import NOTHING, SEEN, TOUCHED, Eye
+from robot.tasks.forage.world import HAND, MOVE, TASK, TURN
+from robot.wheeled.commands import parse_wiring
 
 CALIBRATION = {"dark": 5, "seen_above": 3, "left_below": 15, "near_above": 40}
 LAMP = {"at_cm": [50, 50]}

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from bricklearn.plans import Request, make_plan
-from bricklearn.run_folders import new_run
-from robot.lesson import teach
-from robot.run import Run, save_plan
+from bricklearn.runs.folders import new_run
+from robot.runs.lesson import teach
+from robot.runs.run import Run, save_plan
 from sim.robot import make_robot
 
 

@@ -2,8 +2,8 @@ import pytest
 from robot_figures import lamp_distance
 
 from learner.errors import RunFailed
-from robot.seam import DeviceLost
-from robot.tasks.forage import HAND, MOVE, TURN
+from robot.backends.seam import DeviceLost
+from robot.tasks.forage.world import HAND, MOVE, TURN
 
 
 @pytest.fixture

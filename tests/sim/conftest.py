@@ -1,6 +1,6 @@
 import pytest
 
-from robot.commands import STANDARD_WIRING, parse_wiring
+from robot.wheeled.commands import STANDARD_WIRING, parse_wiring
 from sim.robot import make_robot
 from sim.settings import SimSettings
 

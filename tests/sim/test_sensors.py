@@ -3,7 +3,7 @@ import statistics
 
 import pytest
 
-from sim.sensors import NO_BEACON
+from sim.bodies.wheeled.sensors import NO_BEACON
 
 QUIET = {"light_noise": 0, "distance_noise_cm": 0}
 LAMP = {"at_cm": [95, 50]}

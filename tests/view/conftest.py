@@ -8,7 +8,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from bricklearn import plans, run_folders
+from bricklearn import plans
+from bricklearn.runs import folders
 from bricklearn.training import SimulatedRun, conduct
 from bricklearn.view.server import ViewServer
 from robot.person import Person
@@ -28,7 +29,7 @@ PATIENCE = 60  # seconds, for a loaded machine
 def make_run():
     def make(name="forage-1", task="forage", learner=None, actions=300, seed=0):
         plan = plans.make_plan(plans.Request(task, learner, actions, seed))
-        folder = run_folders.new_run(plan, Path("runs", name))
+        folder = folders.new_run(plan, Path("runs", name))
         conduct(SimulatedRun(folder, Person()))
         return folder
 

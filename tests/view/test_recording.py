@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bricklearn import plans
-from bricklearn.playback import recording as recording_module
-from bricklearn.playback.recording import Recording
+from bricklearn.playback import run_reader as recording_module
+from bricklearn.playback.run_reader import Recording
 from bricklearn.simulation import Simulation
 
 ALL_CHANGES = 10**9
@@ -66,7 +66,7 @@ def long_run(make_run, monkeypatch):
     """So many chunks, bookmarks and samples that each has been thinned."""
     folder = make_run(task="grid", learner="q", actions=700)
     whole = read(folder).reel(0, 700, ALL_CHANGES)
-    monkeypatch.setattr("bricklearn.logs.CHUNK", 32)
+    monkeypatch.setattr("bricklearn.runs.chunks.CHUNK", 32)
     for name, value in {"CHUNK": 32, "MOST_BOOKMARKS": 4, "MOST_SAMPLES": 50}.items():
         monkeypatch.setattr(recording_module, name, value)
     return read(folder), whole

@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from bricklearn import run_folders
-from bricklearn.replay import replay
+from bricklearn.runs import folders
+from bricklearn.runs.replay import replay
 from bricklearn.view.guard import MAX_REQUEST_BYTES
 
 
@@ -106,7 +106,7 @@ def test_stop_asks_whoever_writes_the_run(serve, make_run):
     folder, client = make_run(actions=5), serve()
     assert "nothing to stop" in client.tell("stop", run="forage-1")["error"]
     assert not (folder / "stop").exists()
-    with run_folders.writing(folder):
+    with folders.writing(folder):
         client.tell("stop", run="forage-1")
         assert client.ask("status", run="forage-1")["stopping"]
     assert (folder / "stop").exists()
@@ -142,7 +142,7 @@ def test_ending_the_server_keeps_its_runs(serve, until):
     client.server.stop()
     client.thread.join()
     assert replay(Path("runs", name)).matches
-    assert not run_folders.is_live(Path("runs", name))
+    assert not folders.is_live(Path("runs", name))
 
 
 @pytest.mark.parametrize(

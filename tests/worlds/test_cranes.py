@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from bricklearn.tasks import make_world, resolve_task
 from learner.contracts import GOAL, GOING
 from learner.rng import Random
-from sim.worlds.yard import ADVANCE, GAP, IDLE, LEGS, RETREAT, TARGETS, TASKS, WAIT, Yard
-from sim.worlds.yard_control import fewest_ticks, follow_rule, pack, unpack
+from sim.worlds.yard.control import fewest_ticks, follow_rule, pack, unpack
+from sim.worlds.yard.rails import ADVANCE, GAP, IDLE, LEGS, RETREAT, TARGETS, TASKS, WAIT, Yard
 
 
 def cranes(options=""):

@@ -1,0 +1,43 @@
+"""The [robot] table of the settings file: what holds for a robot on every backend."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
+
+
+class RobotSettings(BaseModel):
+    """The robot, real or simulated."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    food: Literal["lamp", "beacon"] = Field(
+        "lamp", description="A lamp seen by the light sensor, or a beacon seen by the infrared sensor."
+    )
+    judge: Literal["sensors", "person"] = Field(
+        "sensors",
+        description="Who says whether an output was Move, Turn or Hand: the robot's sensors, or a person.",
+    )
+    reset: Literal["drive", "person"] = Field(
+        "drive", description="After a food, the robot drives off, or waits for a person to move the food."
+    )
+    pulse_ms: int = Field(300, ge=100, le=MAX_PULSE_MS, description="How long each action runs the motors.")
+    move_speed: int = Field(
+        52, ge=10, le=MAX_SPEED, description="Speed of Move, in percent. Calibration sets that of Turn."
+    )
+    hand_speed: int = Field(30, ge=10, le=MAX_SPEED, description="Speed of Hand, in percent.")
+    wheel_mm: float = Field(56.0, ge=20, le=120, description="Diameter of the wheels.")
+    track_mm: float = Field(114.0, ge=60, le=250, description="Distance between the wheels.")
+    wedged_after: int = Field(
+        12, ge=2, le=10**6, description="Blocked actions in a row after which the robot frees itself."
+    )
+    low_battery_volts: float = Field(
+        6.2, ge=0, le=9, description="The run stops when the battery stays below this."
+    )
+    food_wait_s: float = Field(
+        180.0, ge=1, le=10**6, description="Robot seconds without seeing the food before pausing to ask."
+    )
+    cable_wait_s: float = Field(
+        120.0, ge=0, le=10**6, description="Seconds to wait for a loose cable before stopping the run."
+    )

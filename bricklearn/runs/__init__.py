@@ -1,0 +1,1 @@
+"""Run folders on the laptop: making, resuming, replaying, exporting and analysing them."""

@@ -1,0 +1,140 @@
+"""A run in the paper's terms: which rules were effective, and whether the learned policy is rational."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bricklearn.runs.chunks import read_chunks
+from bricklearn.runs.stored_plans import checked_plan
+from bricklearn.runs.summary import name_of, percept_name, saved_learner
+from bricklearn.simulation import Simulation
+from bricklearn.tasks import has_robot
+from learner.algorithms.rpm import is_success
+from learner.analysis import Census, is_rational, reaches_goal
+from learner.contracts import GOING, NO_ACTION, Learner, World
+from learner.errors import BadInput
+from learner.loop import Trial
+from learner.rng import VARIATION, Random
+from robot.runs.log_reader import Log, open_log
+from sim.exact import policy_of
+from sim.worlds.table import TableWorld
+
+TRIAL_REWARDS = 20
+TRIAL_PATIENCE = 10_000  # steps
+
+
+@dataclass(frozen=True)
+class Rule:
+    percept: str
+    action: str
+    uses: int
+    on_detours: int
+    effective: bool
+    chosen: bool  # by the learned policy
+
+
+@dataclass(frozen=True)
+class Analysis:
+    episodes: int  # that ended in a reward; nothing else is counted
+    steps: int
+    on_detours: int
+    rules: list[Rule]
+    rational: bool | None
+    reason: str
+
+
+def analyse(folder: Path) -> Analysis:
+    log = open_log(str(folder))
+    learner, _ = saved_learner(log)
+    censuses = take_census(log)
+    rules = [
+        Rule(
+            percept_name(log.header["world"], percept),
+            name_of(log.header["world"]["action_names"], action),
+            uses,
+            census.detours[percept, action],
+            census.is_effective(percept, action),
+            learner.best(percept) == action,
+        )
+        for census in censuses
+        for (percept, action), uses in sorted(census.uses.items())
+    ]
+    return Analysis(
+        sum(census.episodes for census in censuses),
+        sum(rule.uses for rule in rules),
+        sum(rule.on_detours for rule in rules),
+        rules,
+        *_judge(learner, log),
+    )
+
+
+def take_census(log: Log) -> list[Census]:
+    """One for each agent."""
+    each, episode = log.header["world"]["percepts"], 0
+    censuses = [Census() for _ in range(log.header["world"]["agents"])]
+    for chunk in read_chunks(log, details=()):
+        columns = (
+            chunk[name].tolist() for name in ("episode", "percept", "action", "reward", "after", "outcome")
+        )
+        for number, percept, action, reward, after, outcome in zip(*columns, strict=True):
+            if number != episode:
+                episode = number
+                for census in censuses:
+                    census.abandon()
+            censuses[percept // each].add(percept, action)
+            if is_success(reward, outcome):
+                for census in [censuses[after // each]] if outcome == GOING else censuses:
+                    census.reward()
+    return censuses
+
+
+def _judge(learner: Learner, log: Log) -> tuple[bool | None, str]:
+    header = log.header
+    if has_robot(header["task"]) and header["backend"] != "sim":
+        return None, "Only a trial on the robot itself could tell."
+    if "source" in header["task"] or header["task"]["name"].count(":") > 1:
+        return None, "A trial would run code that the log names."
+    world = _rebuild_world(log)
+    if not isinstance(world, TableWorld):
+        return _try_out(learner, world, Random(header["seed"], VARIATION))
+    question = world.blueprint.model, world.blueprint.start, policy_of(learner, world)
+    if reaches_goal(*question):
+        return True, "It can reach the goal from wherever it gets to. This is exact."
+    if is_rational(*question):
+        return True, "It keeps earning a reward, but can miss the goal for ever. This is exact."
+    return False, "It can get caught in a loop that earns nothing. This is exact."
+
+
+def _rebuild_world(log: Log) -> World:
+    header = checked_plan(log.header, f"{log.path}, line 1")
+    world = Simulation(header, header if has_robot(header["task"]) else None).world(header["seed"])
+    if (world.percepts * world.agents, world.actions) == (log.percepts, log.actions):
+        return world
+    raise BadInput(f'{log.path}, line 1: the field "task" does not describe the world that was logged.')
+
+
+class _Obedient(Learner):
+    """Takes its teacher's strongest actions, and counts the steps since the last reward."""
+
+    def __init__(self, teacher: Learner, rng: Random) -> None:
+        super().__init__(teacher.percepts, teacher.actions)
+        self.teacher = teacher
+        self.rng = rng
+        self.dry_steps = 0
+
+    def act(self, percept: int) -> int:
+        best = self.teacher.best(percept)
+        return self.rng.below(self.actions) if best == NO_ACTION else best
+
+    def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
+        self.dry_steps = 0 if is_success(reward, outcome) else self.dry_steps + 1
+
+
+def _try_out(learner: Learner, world: World, rng: Random) -> tuple[bool, str]:
+    pupil = _Obedient(learner, rng)
+    trial, rewards = Trial(world, pupil), 0
+    while rewards < TRIAL_REWARDS:
+        trial.step()
+        rewards += pupil.dry_steps == 0
+        if pupil.dry_steps == TRIAL_PATIENCE:
+            return False, f"In a simulated trial it went {TRIAL_PATIENCE:,} steps without a reward."
+    return True, f"In a simulated trial it earned {rewards} rewards in {trial.steps:,} steps."

@@ -1,0 +1,93 @@
+"""Run folders: making one without overwriting another, finding them, and holding one while it is written."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from bricklearn.runs.drafts import blaming_disk
+from bricklearn.tasks import Plan
+from learner.errors import BadInput
+from robot.runs.run import EVENTS, LOG, PLAN, POLICY, save_plan
+
+RUNS = Path("runs")
+LOCK = ".lock"
+
+
+def new_run(plan: Plan, out: Path | None) -> Path:
+    """Make a folder that holds the plan: `out`, or the next free one in ./runs."""
+    if out:
+        refuse_taken(out)
+    folder = writable_folder(out, plan["task"]["name"])
+    with writing(folder), blaming_disk(folder):
+        refuse_taken(folder)  # by a command that started at the same moment
+        save_plan(str(folder), plan)
+    return folder
+
+
+def refuse_taken(out: Path) -> None:
+    with blaming_disk(out):
+        if any((out / name).exists() for name in (PLAN, LOG, POLICY)):
+            raise BadInput(
+                f"{out} already holds a run. Add --resume to continue it, or choose another --out."
+            )
+
+
+def discard_unstarted(folder: Path) -> None:
+    """Take back `new_run`, if nothing has been logged since, so that the corrected command can be run."""
+    if not (folder / LOG).exists():
+        for name in (PLAN, EVENTS, LOCK):
+            (folder / name).unlink(missing_ok=True)
+        for empty in (folder, RUNS) if folder.parent == RUNS else (folder,):
+            with suppress(OSError):
+                empty.rmdir()
+
+
+def writable_folder(out: Path | None, name: str) -> Path:
+    """Make `out`, or else the first free folder among ./runs/NAME-1, NAME-2 and so on."""
+    with blaming_disk(out or RUNS):
+        (out or RUNS).mkdir(parents=True, exist_ok=True)
+        stem, number = re.sub(r"[^\w-]+", "-", name)[:60], 0
+        while not out:
+            number += 1
+            with suppress(FileExistsError):
+                (RUNS / f"{stem}-{number}").mkdir()
+                out = RUNS / f"{stem}-{number}"
+    return out
+
+
+def recent_runs(parent: Path = RUNS) -> list[Path]:
+    """The runs in a folder, the one written to last first."""
+    return sorted(
+        (path.parent for path in parent.glob(f"*/{PLAN}")),
+        key=lambda folder: max(path.stat().st_mtime_ns for path in folder.glob("*.json*")),
+        reverse=True,
+    )
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Hold a run's folder, so that no second process writes into it and a viewer can tell it is live."""
+    from filelock import FileLock, Timeout
+
+    with blaming_disk(folder):
+        try:
+            held = FileLock(folder / LOCK, timeout=0.5).acquire()  # a viewer holds it for an instant
+        except Timeout:
+            raise BadInput(f"{folder} is being written by another bricklearn. Stop that one first.") from None
+    with held:
+        yield
+
+
+def is_live(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        if (folder / LOCK).exists():
+            with FileLock(folder / LOCK, timeout=0):
+                pass
+    except Timeout:
+        return True
+    except OSError:
+        pass
+    return False

@@ -1,0 +1,97 @@
+"""Relearning from a log, to check a saved policy or to see the rules as they were at any step."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
+from bricklearn.runs.summary import saved_learner
+from learner.contracts import integers, reals
+from robot.runs.log_reader import Relearner, open_log, starting_learner
+
+TOLERANCE = 1e-9
+WORTH_COMPILING = 20_000  # steps; below that, starting Numba takes longer than it saves
+
+
+class _Rows:
+    """A chunk of steps, in tables that compiled code can read."""
+
+    def __init__(self, relearner: Relearner) -> None:
+        self.relearner = relearner
+        self.episode, self.percept, self.action, self.after, self.outcome = (
+            integers(CHUNK) for _ in range(5)
+        )
+        self.reward = reals(CHUNK)
+
+    def load(self, chunk: Chunk) -> None:
+        for name in ("episode", "percept", "action", "reward", "after", "outcome"):
+            np.asarray(getattr(self, name))[: len(chunk[name])] = chunk[name]
+
+    def feed(self, start: int, stop: int) -> None:
+        for row in range(start, stop):
+            episode, percept, action = self.episode[row], self.percept[row], self.action[row]
+            self.relearner.take(
+                episode, percept, action, self.reward[row], self.after[row], self.outcome[row]
+            )
+
+
+class Feeder:
+    """Feeds chunks of a log to a relearner; by compiled code, once that has turned out to be long."""
+
+    def __init__(self, relearner: Relearner, compiles: bool = True) -> None:
+        self.learner = relearner.learner
+        self.steps = 0
+        self._compiles = compiles
+        self._rows = _Rows(relearner)
+        self._engine: Any = self._rows
+        self._loaded: Chunk | None = None
+
+    def feed(self, chunk: Chunk, start: int = 0, stop: int | None = None) -> None:
+        """Learn from these rows of a chunk; by default, from all."""
+        if chunk is not self._loaded:
+            self._rows.load(chunk)
+            self._loaded = chunk
+        if self._compiles and self.steps >= WORTH_COMPILING and self._engine is self._rows:
+            from sim.compiler import Twin
+
+            self._engine = Twin(self._rows)
+        rows = range(len(chunk["step"]))[start:stop]
+        self._engine.feed(rows.start, rows.stop)
+        self.steps += len(rows)
+
+
+class Relearning(Feeder):
+    """Brings the `learner` of a run forward from its start."""
+
+    def __init__(self, header: dict[str, Any]) -> None:
+        super().__init__(Relearner(starting_learner(header)))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    matches: bool
+    steps: int  # that were relearned: as many as the policy had seen
+    later_steps: int  # logged after the policy was last saved, as when a run is killed
+    missing_steps: int  # that the policy had seen, and the log lacks
+    difference: float  # the largest between a relearned entry and a saved one
+
+
+def replay(folder: Path) -> Verdict:
+    log = open_log(str(folder))
+    expected, steps = saved_learner(log)
+    relearning, logged = Relearning(log.header), 0
+    for chunk in read_chunks(log, details=()):
+        relearning.feed(chunk, 0, max(0, steps - logged))
+        logged += len(chunk["step"])
+    found = relearning.learner.memory()
+    difference = max(
+        (
+            float(np.abs(np.subtract(table, found[name])).max(initial=0))
+            for name, table in expected.memory().items()
+        ),
+        default=0.0,
+    )
+    matches = difference <= TOLERANCE and relearning.steps == steps
+    return Verdict(matches, relearning.steps, logged - relearning.steps, max(steps - logged, 0), difference)

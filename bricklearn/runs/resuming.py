@@ -1,0 +1,91 @@
+"""Going on with an earlier run."""
+
+from pathlib import Path
+from typing import Any
+
+from bricklearn.plans import Request, starting_policy
+from bricklearn.runs.folders import RUNS, recent_runs
+from bricklearn.runs.stored_plans import checked_plan
+from bricklearn.settings import load_settings
+from bricklearn.tasks import Plan, has_robot, resolve_task
+from learner import catalogue
+from learner.errors import BadInput
+from robot.runs.log_reader import open_log
+from robot.runs.run import LOG, PLAN, POLICY, load_plan
+from robot.wheeled.commands import parse_wiring
+
+LOGGED_FIELDS = ("task", "learner", "seed", "backend", "settings", "declared")
+
+
+def resumed_plan(request: Request, folder: Path, backend: str) -> Plan:
+    """The plan of an earlier run. Only --actions, the total to reach, may differ from what it began with."""
+    plan = checked_plan(load_plan(str(folder)), str(folder / PLAN))
+    if plan["backend"] != backend:
+        raise BadInput(
+            f"{folder} ran on the {plan['backend']} backend, and can only resume there. "
+            "To carry its rules over, use --from."
+        )
+    for name, (given, stored) in _retyped(request, plan).items():
+        if given != stored:
+            raise BadInput(
+                f"{folder} began with another choice of {name}, which --resume cannot change. Leave it out."
+            )
+    done = _logged_steps(folder, plan)
+    if request.actions and request.actions < done:
+        raise BadInput(f"{folder} has {done:,} actions already, and --actions is the total to reach.")
+    return plan | {"actions": request.actions or plan["actions"]}
+
+
+def latest_run(task: str | None = None) -> Path:
+    name = task and resolve_task(task)["name"]
+    for folder in recent_runs():
+        match load_plan(str(folder)):
+            case {"task": {"name": found}} if name in (None, found):
+                return folder
+    raise BadInput(f"There is no {task + ' ' if task else ''}run in ./{RUNS}. Name its folder with --out.")
+
+
+def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
+    """Each option that was given again: its value now, and in the plan."""
+    pairs: dict[str, tuple[Any, Any]] = {}
+    if request.task:
+        try:
+            pairs["TASK"] = resolve_task(request.task), plan["task"]
+        except BadInput as problem:
+            raise BadInput(f"{problem}\nWith --resume, TASK can be left out: the run has a copy.") from None
+    if request.learner:
+        pairs["--learner"] = catalogue.resolve(request.learner), plan["learner"]
+    if request.seed is not None:
+        pairs["--seed"] = request.seed, plan["seed"]
+    if request.start:
+        pairs["--from"] = (
+            starting_policy(request.start, plan["task"])["tables"],
+            (plan["start"] or {}).get("tables"),
+        )
+    wiring = plan["settings"]["sim"]["wiring"] if has_robot(plan["task"]) else None
+    if request.wiring:
+        pairs["--wiring"] = parse_wiring(request.wiring, "--wiring"), wiring
+    if request.commands:
+        pairs["--commands"] = parse_wiring(request.commands, "--commands"), plan.get("declared")
+    if request.config and wiring:
+        settings = load_settings(request.config)
+        settings["sim"]["wiring"] = wiring
+        pairs["--config"] = settings, plan["settings"]
+    return pairs
+
+
+def _logged_steps(folder: Path, plan: Plan) -> int:
+    """How far the run has got. Its log must be of this plan, or the two would tell different stories."""
+    if not (folder / LOG).exists():
+        if (folder / POLICY).exists() and plan["backend"] != "ev3dev":  # a brick keeps the original
+            raise BadInput(f"{folder / LOG} is missing. To go on from the policy alone, use --from {folder}.")
+        return 0
+    log = open_log(str(folder))
+    logged = checked_plan(log.header, f"{log.path}, line 1")
+    planned = plan | {"learner": catalogue.resolve(plan["learner"], log.actions)}
+    for field in LOGGED_FIELDS:
+        if planned.get(field) != logged.get(field):
+            raise BadInput(
+                f'{folder / PLAN}: the field "{field}" is not as in {LOG}. Only "actions" may be changed.'
+            )
+    return sum(1 for _ in log.lines())

@@ -1,0 +1,1 @@
+"""The learners, a module for each. learner/catalogue.py names them."""

@@ -1,0 +1,1 @@
+"""The default `ps`: Profit Sharing with patient selection, and the two estimates that guide it."""

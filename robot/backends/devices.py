@@ -1,0 +1,91 @@
+"""LEGO's motors and sensors, as ev3dev and the stock firmware each name them."""
+
+from robot.backends.seam import PORTS
+
+
+class Mode:
+    """The mode in which a sensor gives one sense."""
+
+    def __init__(self, name: str, number: int, wait_ms: int = 0, decimals: int = 0, values: int = 1) -> None:
+        self.name = name  # on ev3dev
+        self.number = number  # in the stock firmware
+        self.wait_ms = wait_ms  # for this long after a change, readings are still those of the old mode
+        self.decimals = decimals  # of ev3dev's whole numbers
+        self.values = values
+
+
+class Kind:
+    def __init__(self, name: str, driver: str, number: int, **modes: Mode) -> None:
+        self.name = name
+        self.driver = driver  # on ev3dev
+        self.number = number  # in the stock firmware, which takes an NXT motor for a large one
+        self.modes = modes  # by sense
+
+
+KINDS = (
+    Kind("large motor", "lego-ev3-l-motor", 7),
+    Kind("medium motor", "lego-ev3-m-motor", 8),
+    Kind("NXT motor", "lego-nxt-motor", 7),
+    Kind(
+        "EV3 colour sensor",
+        "lego-ev3-color",
+        29,
+        reflect=Mode("COL-REFLECT", 0, wait_ms=30),
+        ambient=Mode("COL-AMBIENT", 1, wait_ms=30),
+    ),
+    Kind(
+        "NXT light sensor",
+        "lego-nxt-light",
+        2,
+        reflect=Mode("REFLECT", 0, wait_ms=20, decimals=1),
+        ambient=Mode("AMBIENT", 1, wait_ms=20, decimals=1),
+    ),
+    Kind("EV3 touch sensor", "lego-ev3-touch", 16, touch=Mode("TOUCH", 0)),
+    Kind("NXT touch sensor", "lego-nxt-touch", 1, touch=Mode("TOUCH", 0)),
+    Kind("EV3 infrared sensor", "lego-ev3-ir", 33, beacon=Mode("IR-SEEK", 1, wait_ms=1100, values=2)),
+    Kind("EV3 ultrasonic sensor", "lego-ev3-us", 30, distance=Mode("US-DIST-CM", 0, wait_ms=100, decimals=1)),
+    Kind("NXT ultrasonic sensor", "lego-nxt-us", 5, distance=Mode("US-DIST-CM", 0, wait_ms=300)),
+    Kind("EV3 gyro sensor", "lego-ev3-gyro", 32),
+)
+MODES = {kind.name: kind.modes for kind in KINDS}
+
+
+class Source:
+    """The sensor that gives one sense."""
+
+    def __init__(self, sense: str, port: str, kind: str) -> None:
+        self.sense = sense
+        self.port = port
+        self.mode = MODES[kind][sense]
+        self.label = "The {} in port {}".format(kind, port)
+        self.kind = kind
+
+
+def find_source(sensors: "dict[str, str]", sense: str) -> "Source | None":
+    """The first of these sensors, given by port, that has this sense."""
+    ports = [port for port in sorted(sensors) if sense in MODES.get(sensors[port], ())]
+    return Source(sense, ports[0], sensors[ports[0]]) if ports else None
+
+
+def shortfall(
+    motors: "dict[str, str]", sensors: "dict[str, str]", senses: "tuple[str, ...]", motor_count: int
+) -> "str | None":
+    """A table of what was expected and what was found, if anything is missing. Devices are given by port."""
+    complete = sum(port in motors for port in PORTS) >= motor_count
+    rows = [("Expected", "Found"), ("{} motors in ports A, B, C".format(motor_count), _listing(motors))]
+    unused = dict(sensors)
+    for sense in senses:
+        source = find_source(sensors, sense)
+        complete = complete and source is not None
+        kinds = " or ".join(kind.name for kind in KINDS if sense in kind.modes)
+        rows.append((kinds, _listing({source.port: unused.pop(source.port)} if source else {})))
+    if complete:
+        return None
+    if unused:
+        rows.append(("(not needed)", _listing(unused)))
+    width = max(len(expected) for expected, _ in rows)
+    return "\n".join("  {}   {}".format(expected.ljust(width), found) for expected, found in rows)
+
+
+def _listing(devices: "dict[str, str]") -> str:
+    return ", ".join("{} in {}".format(devices[port], port) for port in sorted(devices)) or "nothing"

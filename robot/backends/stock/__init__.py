@@ -1,0 +1,1 @@
+"""A brick with LEGO's own firmware, driven from the laptop."""

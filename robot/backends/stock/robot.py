@@ -1,0 +1,195 @@
+"""A brick with stock firmware, driven from the laptop: one round trip moves, waits and reads."""
+
+import math
+import time
+
+from robot.backends.devices import KINDS
+from robot.backends.seam import PORTS, DeviceLost
+from robot.backends.stock import bytecode as op
+from robot.backends.stock.bytecode import LAYER, Request
+from robot.backends.stock.link import NoReply, SerialLink
+from robot.backends.wired import BRAKING_MS, READ_TRIES, WiredRobot, loose, motor_label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+# With the longest pulse, the first two stay under the 3 s within which a silent link ends the run.
+READ_SECONDS = 1.5  # the firmware may hold a read for 1.2 s after a change of mode
+REPLY_SECONDS = 1.0
+FIRST_REPLY_SECONDS = 5.0  # Bluetooth connects only when it is first used
+
+REREAD_MS = 20
+TEXT_BYTES = 16
+INPUTS, OUTPUTS, ALL_OUTPUTS = "1234", "ABCD", 0b1111
+NO_DEVICE = (125, 126, 127)  # still being recognised, nothing there, a fault in the port
+NAMES = {kind.number: kind.name for kind in reversed(KINDS)}
+
+
+class SerialRobot(WiredRobot):
+    def __init__(self, port: str) -> None:
+        """`port` is a device, such as /dev/rfcomm0 or COM5, or any pyserial URL."""
+        super().__init__()
+        self.port = port
+        self.link = None  # type: SerialLink | None
+        self.silent = False
+
+    def open(self, senses: "tuple[str, ...]", motors: int) -> None:
+        self._connect()
+        super().open(senses, motors)
+
+    def survey(self) -> "dict[str, Any]":
+        """Connect, see what is there without moving it, and disconnect."""
+        try:
+            facts = self._connect()
+            began = time.monotonic()
+            motors, sensors = self.plugged_in()
+            return dict(facts, round_trip=time.monotonic() - began, motors=motors, sensors=sensors)
+        finally:
+            self.close()
+
+    def _connect(self) -> "dict[str, Any]":
+        self.link, self.silent = SerialLink(self.port), False
+        request, text = Request(), "{}s".format(TEXT_BYTES)
+        request.add(op.COM_GET, op.GET_ID, op.BLUETOOTH, TEXT_BYTES, request.result(text))
+        request.add(op.COM_GET, op.GET_BRICKNAME, TEXT_BYTES, request.result(text))
+        request.add(op.UI_READ, op.GET_FW_VERS, TEXT_BYTES, request.result(text))
+        request.add(op.UI_READ, op.GET_VBATT, request.result("f"))
+        *texts, volts = self._ask(request, FIRST_REPLY_SECONDS)
+        identity, name, firmware = (each.partition(b"\0")[0].decode("latin-1") for each in texts)
+        self.identity = identity.upper()
+        return {"identity": self.identity, "name": name, "firmware": firmware, "battery": round(volts, 2)}
+
+    def _exchange(self, request: Request, seconds: float) -> "Iterator[Any]":
+        assert self.link
+        try:
+            results = self.link.exchange(request, seconds)
+        except NoReply:
+            self.silent = True
+            raise
+        self.silent = False
+        return iter(results)
+
+    def _ask(self, request: Request, seconds: float = REPLY_SECONDS) -> "Iterator[Any]":
+        """For a request that starts no motor, and so may be repeated. Two silences in a row are final."""
+        if not self.silent:
+            try:
+                return self._exchange(request, seconds)
+            except NoReply:
+                pass
+        return self._exchange(request, REPLY_SECONDS)
+
+    def plugged_in(self) -> "tuple[dict[str, str], dict[str, str]]":
+        request = Request()
+        for port in OUTPUTS + INPUTS:
+            _add_type_query(request, port)
+        numbers = dict(zip(OUTPUTS + INPUTS, self._ask(request)))
+        motors, sensors = (
+            {
+                port: NAMES.get(numbers[port], "device of type {}".format(numbers[port]))
+                for port in ports
+                if numbers[port] not in NO_DEVICE
+            }
+            for ports in (OUTPUTS, INPUTS)
+        )
+        return motors, sensors
+
+    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
+        request = Request()
+        for index, speed in enumerate((a, b, c)):
+            if speed and ms and PORTS[index] in self.ports:
+                request.add(op.OUTPUT_TIME_SPEED, LAYER, 1 << index, speed, 0, ms, 0, op.BRAKE)
+        if request.code:
+            request.wait(ms + BRAKING_MS)
+            self._add_reads(request)
+            try:
+                results = self._exchange(request, ms / 1000 + READ_SECONDS)
+            except NoReply:  # the move has run out by now, if it ever began: only repeating it could harm
+                raise DeviceLost("A reply from serial:{} was lost.".format(self.port)) from None
+        else:
+            results = self._read_after(ms)
+        for _ in range(READ_TRIES):
+            culprit = self._note(results)
+            if not culprit:
+                return
+            results = self._read_after(REREAD_MS)
+        raise loose(culprit)
+
+    def _read_after(self, ms: int) -> "Iterator[Any]":
+        request = Request()
+        request.wait(ms)
+        self._add_reads(request)
+        return self._ask(request, ms / 1000 + READ_SECONDS)
+
+    def _add_reads(self, request: Request) -> None:
+        for source in self.sources:
+            # Naming the mode costs nothing while it holds. If it has fallen back, the firmware restores it.
+            read, kind = (op.READY_RAW, "i") if source.sense == "beacon" else (op.READY_SI, "f")
+            mode, where = source.mode, (LAYER, _address(source.port), op.KEEP_TYPE)
+            values = [request.result(kind) for _ in range(mode.values)]
+            request.add(op.INPUT_DEVICE, read, *where, mode.number, mode.values, *values)
+            _add_type_query(request, source.port)
+        for port in self.ports:
+            request.add(op.OUTPUT_GET_COUNT, LAYER, PORTS.index(port), request.result("i"))
+            _add_type_query(request, port)
+        request.add(op.UI_READ, op.GET_VBATT, request.result("f"))
+        _add_clock(request)
+
+    def _note(self, results: "Iterator[Any]") -> str:
+        """Take in the results of `_add_reads`, or name the first device that gave none."""
+        for source in self.sources:
+            values = [next(results) for _ in range(source.mode.values)]
+            missing = math.isnan(values[0]) or values[0] == op.NO_RAW_VALUE
+            if NAMES.get(next(results)) != source.kind or missing:
+                return source.label
+            self.note_reading(source.sense, values)
+        for port in self.ports:
+            count = next(results)
+            if next(results) in NO_DEVICE:
+                return motor_label(port)
+            self.note_position(port, count)
+        self.battery = round(next(results), 2)
+        self.note_time(next(results) / 1000)
+        return ""
+
+    def wait(self, ms: int) -> None:
+        request = Request()
+        request.wait(ms)
+        _add_clock(request)
+        self.note_time(next(self._ask(request)) / 1000)
+
+    def stop_motors(self) -> bool:
+        request = Request()
+        request.add(op.OUTPUT_STOP, LAYER, ALL_OUTPUTS, op.BRAKE)
+        request.add(op.OUTPUT_TEST, LAYER, ALL_OUTPUTS, request.result("b"))
+        return bool(next(self._ask(request)))
+
+    def halt(self) -> None:
+        try:
+            if not self.silent:
+                super().halt()
+        except NoReply:
+            pass  # every move has run out while we waited
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            if self.link:
+                self.link.close()
+                self.link = None
+
+
+def _address(port: str) -> int:
+    return INPUTS.index(port) if port in INPUTS else op.FIRST_OUTPUT + OUTPUTS.index(port)
+
+
+def _add_type_query(request: Request, port: str) -> None:
+    request.add(op.INPUT_DEVICE, op.GET_TYPEMODE, LAYER, _address(port), request.result("b"), request.local())
+
+
+def _add_clock(request: Request) -> None:
+    """Put off the brick's sleep, and read its milliseconds. TIMER_READ would restart with each request."""
+    request.add(op.KEEP_ALIVE, request.local())
+    request.add(op.TIMER_WAIT, 0, request.result("I"))

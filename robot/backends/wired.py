@@ -1,0 +1,118 @@
+"""What the two real backends share: finding devices, finding them again, and making sure of a stop."""
+
+from learner.errors import RunFailed
+from robot.backends.devices import Source, find_source, shortfall  # noqa: F401
+from robot.backends.seam import PORTS, DeviceLost, Robot
+from robot.beacon import beacon_light
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+BRAKING_MS = 30  # from the end of a move to its readings
+SEARCH_MS = 250
+READ_TRIES = 3
+STOP_TRIES, STOP_WAIT_MS = 10, 50  # longer, together, than any pulse
+
+
+class WiredRobot(Robot):
+    """A robot whose cables can come loose. A backend fills in the methods at the end."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.identity = ""
+        self.ports = ""  # those with a motor, while the robot is open
+        self.sources = []  # type: list[Source]
+        self.counts = {}  # type: dict[str, int]  # each motor's last position, by its own reckoning
+        self.started = None  # type: float | None
+
+    def open(self, senses: "tuple[str, ...]", motors: int) -> None:
+        found_motors, found_sensors = self.plugged_in()
+        table = shortfall(found_motors, found_sensors, senses, motors)
+        if table:
+            raise RunFailed(
+                "The robot lacks something:\n{}\nPlug it in until it clicks, and try again.".format(table)
+            )
+        self.senses = senses
+        self.ports = "".join(port for port in PORTS if port in found_motors)
+        self._take_up(found_motors, found_sensors)
+        self.started, self.seconds = (self.started or 0.0) + self.seconds, 0.0
+
+    def reconnect(self) -> bool:
+        self.wait(SEARCH_MS)
+        try:
+            return self._take_up(*self.plugged_in())
+        except DeviceLost:
+            return False
+
+    def _take_up(self, motors: "dict[str, str]", sensors: "dict[str, str]") -> bool:
+        """A sensor may be in any port. A motor must be in its own, which the commands name."""
+        sources = list(filter(None, (find_source(sensors, sense) for sense in self.senses)))
+        if len(sources) < len(self.senses) or any(port not in motors for port in self.ports):
+            return False
+        self.sources = sources
+        self.counts = {}  # a motor that was plugged in again counts from zero
+        self.prepare()
+        self.pulse(0, 0, 0, 0)
+        return True
+
+    def close(self) -> None:
+        if self.ports:
+            try:
+                self.halt()
+            finally:
+                self.ports = ""
+
+    def halt(self) -> None:
+        """Stop the motors, and believe it only when they say so."""
+        for _ in range(STOP_TRIES):
+            if not self.stop_motors():
+                return
+            self.wait(STOP_WAIT_MS)
+        raise RunFailed("A motor will not stop. Pull its cable out, then restart the brick.")
+
+    def describe(self) -> "dict[str, Any]":
+        return {"identity": self.identity, "sensors": {each.port: each.kind for each in self.sources}}
+
+    def note_reading(self, sense: str, values: "Sequence[float]") -> None:
+        if sense == "touch":
+            self.touch = round(values[0])
+        elif sense == "distance":
+            self.distance = round(float(values[0]), 1)
+        elif sense == "beacon":
+            self.light = beacon_light(round(values[0]), round(values[1]))
+        else:
+            self.light = round(values[0])
+
+    def note_position(self, port: str, count: int) -> None:
+        self.encoders[PORTS.index(port)] += count - self.counts.get(port, count)
+        self.counts[port] = count
+
+    def note_time(self, clock: float) -> None:
+        if self.started is None:
+            self.started = clock
+        self.seconds = clock - self.started
+
+    def plugged_in(self) -> "tuple[dict[str, str], dict[str, str]]":
+        """The name of the motor in each port, and of the sensor in each."""
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        """Make `ports` and `sources` ready for a pulse, or raise DeviceLost."""
+
+    def wait(self, ms: int) -> None:
+        """Let this much of the robot's time pass."""
+        raise NotImplementedError
+
+    def stop_motors(self) -> bool:
+        """Send one stop, and say whether a motor is still running."""
+        raise NotImplementedError
+
+
+def motor_label(port: str) -> str:
+    return "The motor in port " + port
+
+
+def loose(label: str) -> DeviceLost:
+    return DeviceLost("{} does not answer. Check its cable at both ends.".format(label))

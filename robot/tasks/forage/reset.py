@@ -1,0 +1,88 @@
+"""Leaving the food behind, so that the next episode starts afresh with nobody's help."""
+
+import math
+
+from learner.rng import Random
+from robot.tasks.forage.percepts import Eye
+from robot.wheeled.drive import Drive
+
+ARM_CM = 12.0  # from the middle of the robot to the middle of the food that it holds
+LET_GO_CM = 8.0
+BACK_CM = 24.0  # the way that it came by is the likeliest to be clear
+LEAST_CM, MOST_CM = 40.0, 70.0  # how far off it sets out to get
+STRIDE_CM = 10.0
+REBOUND_CM = 4.0
+MOST_PULSES = 25
+LOOKS = 15  # in a whole turn
+ATTEMPTS = 3
+
+
+class Departure:
+    """It reckons its way by the encoders, with the food at the origin. All of it compiles."""
+
+    def __init__(self, drive: Drive, eye: Eye, rng: Random) -> None:
+        self.drive = drive
+        self.eye = eye
+        self.rng = rng
+        self.x = self.y = self.heading = 0.0
+
+    def back_off(self) -> None:
+        self.drive.go(-LET_GO_CM, 0.0)
+
+    def drive_off(self) -> None:
+        """Leave the food ahead. Slipping wheels fool the reckoning, so in doubt it looks round."""
+        for _ in range(ATTEMPTS):
+            self.drive.go(-BACK_CM, 0.0)
+            backed_clear = self.eye.has_left(self.drive.robot.light)
+            if (self.turn_tail() == 0 and backed_clear) or self.look_round():
+                return
+
+    def turn_tail(self) -> int:
+        """Turn away and go, glancing off whatever is in the way. Return how often it did so."""
+        drive, rng = self.drive, self.rng
+        self.x, self.y, self.heading = -ARM_CM - BACK_CM / 2, 0.0, 0.0  # a wall may have stopped it unfelt
+        goal, side = rng.uniform(LEAST_CM, MOST_CM), 1.0 if rng.below(2) else -1.0
+        self.spin(side * rng.uniform(120.0, 180.0))
+        if not drive.stalled:
+            self.eye.accept_as_room(drive.robot.light)
+        glances = 0
+        for _ in range(MOST_PULSES):
+            drive.toward(STRIDE_CM, 0.0)
+            blocked = drive.stalled or drive.robot.touch != 0
+            self.reckon(drive.advanced / 2 if blocked else drive.advanced)
+            if blocked:
+                drive.toward(-REBOUND_CM, 0.0)
+                self.reckon(drive.advanced)
+            distance = math.sqrt(self.x * self.x + self.y * self.y)
+            if distance >= (LEAST_CM if blocked else goal) or drive.stalled:
+                break
+            if blocked:
+                self.spin(side * rng.uniform(50.0, 90.0))
+                glances += 1
+        return glances
+
+    def reckon(self, cm: float) -> None:
+        self.x += cm * math.cos(self.heading)
+        self.y += cm * math.sin(self.heading)
+
+    def spin(self, degrees: float) -> None:
+        self.drive.go(0.0, degrees)
+        self.heading += math.radians(degrees)
+
+    def look_round(self) -> bool:
+        """Spin once, and say whether the food is far. If it is not, end up facing it."""
+        drive = self.drive
+        brightest, since = 0, 0.0
+        for _ in range(LOOKS):
+            drive.toward(0.0, 360.0 / LOOKS)
+            self.eye.adapt(drive.robot.light, drive.spun)
+            since += drive.spun
+            if drive.robot.light > brightest:
+                brightest, since = drive.robot.light, 0.0
+        if self.eye.has_left(brightest):
+            return True
+        drive.go(0.0, -since if since < 180.0 else 360.0 - since)
+        return False
+
+    def face_anywhere(self) -> None:
+        self.spin(self.rng.uniform(-180.0, 180.0))

@@ -1,0 +1,1 @@
+"""What only a robot on two wheels does: driving, getting free, and learning its commands."""

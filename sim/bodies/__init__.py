@@ -1,0 +1,1 @@
+"""Simulated bodies: motors and sensors in continuous time."""

@@ -1,0 +1,1 @@
+"""A round robot on two wheels, in an arena."""

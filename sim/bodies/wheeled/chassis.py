@@ -1,0 +1,150 @@
+"""The simulated EV3 in continuous time: two wheels and a hand on a round chassis, in an arena.
+
+Lengths are centimetres. The heading is in radians, anticlockwise from the x axis. All but `__init__`
+compiles.
+"""
+
+import math
+from typing import Any
+
+from learner.rng import BODY, Random
+from robot.backends.seam import PORTS
+from sim.arena.floor_plan import Arena, Solid
+from sim.bodies.motor import MEDIUM, Motor
+
+STRIDE = 1.0  # the farthest that it goes between two looks for a collision, when something is near
+BUMPER_TRAVEL = 0.3
+
+
+class Body:
+    def __init__(self, settings: dict[str, Any], seed: int) -> None:
+        build = settings["body"]
+        self.rng = Random(seed, BODY)
+        self.arena = Arena(settings["arena"])
+        self.radius: float = build["radius_cm"]
+        self.wheel_diameter: float = build["wheel_diameter_cm"]
+        self.wheelbase: float = build["wheelbase_cm"]
+        self.slip: float = build["slip"]
+        self.bumper_cos = math.cos(math.radians(build["bumper_half_angle_deg"]))
+        self.battery: float = build["battery_volts"]
+        self.drain: float = build["battery_drain_volts_per_hour"] / 3600
+        self.seconds = 0.0
+        self.x = self.y = self.heading = self.sin = 0.0
+        self.cos = self.left_grip = self.right_grip = 1.0
+        self.free = 0.0  # it can go at least this far without touching anything
+
+        self.motors = (Motor(), Motor(), Motor())  # on ports A, B and C
+        self.left, self.right, self.hand = (
+            self._fit(settings["wiring"].get(role), role, build) for role in ("left", "right", "hand")
+        )
+        self.left.gain, self.right.gain = 1 - build["imbalance"] / 2, 1 + build["imbalance"] / 2
+        self.hand.top_speed = MEDIUM
+        self.hand.low, self.hand.high = sorted((0.0, self.hand.sign * build["hand_travel_deg"]))
+
+    def _fit(self, plug: tuple[str, int] | None, role: str, build: dict[str, Any]) -> Motor:
+        if plug is None or role in build["missing"]:
+            return Motor()
+        motor = self.motors[PORTS.index(plug[0])]
+        motor.present, motor.sign, motor.blocked = True, plug[1], role in build["blocked"]
+        return motor
+
+    def place(self, x: float, y: float, heading: float) -> None:
+        self.x, self.y, self.free = x, y, 0.0
+        self._face(heading)
+
+    def move_lamp(self, x: float, y: float) -> bool:
+        """Stand the lamp there, or as near as the walls allow. False if the spot is taken."""
+        arena, lamp = self.arena, self.arena.lamp
+        x = min(max(x, lamp.radius), arena.width - lamp.radius)
+        y = min(max(y, lamp.radius), arena.height - lamp.radius)
+        dx, dy = x - self.x, y - self.y
+        if math.sqrt(dx * dx + dy * dy) < self.radius + lamp.radius:
+            return False
+        for index in range(1, len(arena.solids)):
+            if arena.solids[index].gap(x, y) < lamp.radius:
+                return False
+        lamp.x, lamp.y, self.free = x, y, 0.0
+        return True
+
+    def drive(self, a: float, b: float, c: float) -> None:
+        """Set the speed of each port, in percent. The wheels' grip is drawn afresh, and holds till then."""
+        motors = self.motors
+        motors[0].speed, motors[1].speed, motors[2].speed = float(a), float(b), float(c)
+        if self.slip > 0.0 and (self.left.speed != 0.0 or self.right.speed != 0.0):
+            both, apart = self.rng.gauss(1.0, self.slip), self.rng.gauss(0.0, self.slip / 3)
+            self.left_grip, self.right_grip = both - apart, both + apart
+
+    def advance(self, seconds: float) -> None:
+        self.wait(seconds)
+        self.hand.advance(seconds)
+        per_degree = self.wheel_diameter * (math.pi / 360)
+        left = self.left.advance(seconds) * self.left_grip * per_degree
+        right = self.right.advance(seconds) * self.right_grip * per_degree
+        if left != 0.0 or right != 0.0:
+            self._travel((left + right) / 2, (right - left) / self.wheelbase)
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass with the motors braked."""
+        self.seconds += seconds
+        self.battery = max(self.battery - self.drain * seconds, 0.0)
+
+    def _face(self, heading: float) -> None:
+        self.heading, self.cos, self.sin = heading, math.cos(heading), math.sin(heading)
+
+    def _travel(self, length: float, turn: float) -> None:
+        """Follow an arc. It slides along walls, and stops at a solid with its wheels spinning."""
+        if abs(length) > self.free:
+            self.free = self.arena.gap(self.x, self.y) - self.radius
+        clear = abs(length) <= self.free
+        self.free = self.free - abs(length) if clear else 0.0
+        parts = 1 if clear else int(abs(length) / STRIDE) + 1
+        half = turn / parts / 2
+        chord = length / parts * (math.sin(half) / half if half != 0.0 else 1.0)
+        for part in range(parts):
+            bearing = self.heading + half * (2 * part + 1)
+            x, y = self.x + chord * math.cos(bearing), self.y + chord * math.sin(bearing)
+            if clear:
+                self.x, self.y = x, y
+            elif not self._squeeze(x, y):
+                break
+        self._face(self.heading + turn)
+
+    def _squeeze(self, x: float, y: float) -> bool:
+        """Go to a point close by, and say whether the way was free of solids."""
+        arena, radius = self.arena, self.radius
+        x, y = min(max(x, radius), arena.width - radius), min(max(y, radius), arena.height - radius)
+        share = 1.0
+        for index in range(len(arena.solids)):
+            after = arena.solids[index].gap(x, y) - radius
+            if after < 0.0:
+                before = arena.solids[index].gap(self.x, self.y) - radius
+                if after < before:
+                    share = min(share, max(before, 0.0) / (before - after))
+        self.x += (x - self.x) * share
+        self.y += (y - self.y) * share
+        return share == 1.0
+
+    def touches(self, solid: Solid) -> bool:
+        """Whether the bumper is pressed against this solid."""
+        dx, dy = solid.offset(self.x, self.y)
+        distance = math.sqrt(dx * dx + dy * dy)
+        near = distance - solid.radius < self.radius + BUMPER_TRAVEL
+        return near and -(dx * self.cos + dy * self.sin) > distance * self.bumper_cos
+
+    def is_bumping(self) -> bool:
+        if self.free > BUMPER_TRAVEL:
+            return False
+        arena, reach = self.arena, self.radius + BUMPER_TRAVEL
+        for index in range(len(arena.solids)):
+            if self.touches(arena.solids[index]):
+                return True
+        across = self.x if self.cos < 0.0 else arena.width - self.x
+        up = self.y if self.sin < 0.0 else arena.height - self.y
+        return (across < reach and abs(self.cos) > self.bumper_cos) or (
+            up < reach and abs(self.sin) > self.bumper_cos
+        )
+
+    def lamp_offset(self) -> tuple[float, float]:
+        """How far the lamp is ahead of the robot's centre, and how far to its left."""
+        dx, dy = self.arena.lamp.x - self.x, self.arena.lamp.y - self.y
+        return dx * self.cos + dy * self.sin, dy * self.cos - dx * self.sin

@@ -1,0 +1,76 @@
+"""Robots, lamps and arenas drawn at random around the settings. All but `__init__` compiles."""
+
+import math
+from typing import Any
+
+from learner.rng import VARIATION, Random
+from sim.arena.floor_plan import Solid
+from sim.bodies.wheeled.stage import Stage
+
+TRIES = 20
+POST_RADII = (3.0, 6.0)
+MOST_VIEW = math.radians(85)
+
+
+class Variation:
+    """It leaves the wiring and the light's range alone, so that commands and calibration stay true."""
+
+    def __init__(self, stage: Stage, settings: dict[str, Any], seed: int) -> None:
+        body, sensors, spreads = stage.body, stage.sensors, settings["randomise"]
+        self.stage = stage
+        self.rng = Random(seed, VARIATION)
+        self.body_spread: float = spreads["body"]
+        self.lamp_spread: float = spreads["lamp"]
+        self.arena_spread: float = spreads["arena"]
+        self.wheel_diameter, self.wheelbase, self.slip = body.wheel_diameter, body.wheelbase, body.slip
+        self.imbalance = body.right.gain - body.left.gain
+        self.reach, self.half_view, self.noise = (
+            sensors.reach,
+            math.atan(sensors.view_tan),
+            sensors.light_noise,
+        )
+        self.width, self.height = body.arena.width, body.arena.height
+        posts = [self._post() for _ in range(self.rng.below(spreads["obstacles"] + 1))]
+        if stage.lamp_is_given:
+            posts = [post for post in posts if post.gap(stage.lamp_x, stage.lamp_y) > 2 * body.radius]
+        self.posts = len(posts)
+        body.arena.solids += tuple(posts)
+
+    def _post(self) -> Solid:
+        rng, smallest = self.rng, 1 - self.arena_spread
+        x, y = (side * smallest * rng.uniform(0.1, 0.9) for side in (self.width, self.height))
+        return Solid(x, y, rng.uniform(*POST_RADII))
+
+    def _around(self, value: float, spread: float) -> float:
+        return value * self.rng.uniform(1.0 - spread, 1.0 + spread)
+
+    def vary_robot(self) -> None:
+        body, sensors = self.stage.body, self.stage.sensors
+        body.wheel_diameter = self._around(self.wheel_diameter, self.body_spread)
+        body.wheelbase = self._around(self.wheelbase, self.body_spread)
+        body.slip = self._around(self.slip, self.body_spread)
+        imbalance = self.imbalance + self.rng.uniform(-self.body_spread, self.body_spread) / 4
+        body.left.gain, body.right.gain = 1.0 - imbalance / 2, 1.0 + imbalance / 2
+        sensors.reach = max(
+            self._around(self.reach, self.lamp_spread), 2 * body.radius + body.arena.lamp.radius
+        )
+        sensors.view_tan = math.tan(min(self._around(self.half_view, self.lamp_spread), MOST_VIEW))
+        sensors.light_noise = self._around(self.noise, self.lamp_spread)
+
+    def vary_arena(self) -> bool:
+        """Move the walls, and set the lamp and robot out anew. False, with nothing moved, if none fits."""
+        arena = self.stage.body.arena
+        width, height = arena.width, arena.height
+        for _ in range(TRIES):
+            arena.width = self._around(self.width, self.arena_spread)
+            arena.height = self._around(self.height, self.arena_spread)
+            if self.stage.face_lamp():
+                return True
+        arena.width, arena.height = width, height
+        return False
+
+    def clear_floor(self) -> None:
+        """Give a track the walls that it was laid out for, and no stray obstacles. Not compiled."""
+        arena = self.stage.body.arena
+        arena.width, arena.height = self.width, self.height
+        arena.solids, self.posts = arena.solids[: len(arena.solids) - self.posts], 0

@@ -1,0 +1,1 @@
+"""What stands in for the stock firmware, and its serial port."""

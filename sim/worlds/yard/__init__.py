@@ -1,0 +1,1 @@
+"""The steel yard in which the cranes work."""
