@@ -14,7 +14,7 @@ from bricklearn.config.robot_settings import RobotSettings
 from bricklearn.config.text_files import read_text
 from learner.errors import BadInput
 from robot.wheeled.commands import STANDARD_WIRING, parse_wiring
-from sim.settings import SimSettings, Table, setting
+from sim.settings import SettingsTable, SimSettings, setting
 
 VERSION = 1
 DEFAULT_FILE = Path("bricklearn.toml")
@@ -23,7 +23,7 @@ MAX_LINE_DOTS = 10_000  # tomllib's work grows with the square of a dotted key's
 PROBLEMS_SHOWN = 8
 
 
-class Settings(Table):
+class Settings(SettingsTable):
     version: int = setting(VERSION, "The format of this file.", 1)
     robot: RobotSettings = RobotSettings.model_validate({})
     sim: SimSettings = SimSettings()

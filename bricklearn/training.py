@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bricklearn.runs import folders
-from bricklearn.runs.drafts import blaming_disk
+from bricklearn.runs.drafts import disk_errors
 from bricklearn.runs.simulated import SimulatedRun
 from bricklearn.runs.summary import summarise
 from bricklearn.tasks import Plan, has_robot, make_world
@@ -31,7 +31,7 @@ def train(
     try:
         with folders.writing(folder):
             if resume:
-                with blaming_disk(folder):
+                with disk_errors(folder):
                     save_plan(str(folder), plan)
             run = Run(str(folder), person) if port else SimulatedRun(folder, person)
             stopped = _is_stopped(lambda: _conduct_over_serial(run, port) if port else conduct(run))

@@ -23,7 +23,7 @@ BRICKRUN_SAYS = {
 }
 
 
-class Attendant(Protocol):
+class AsyncPerson(Protocol):
     """Whoever is at the laptop."""
 
     yes: bool  # nobody is, so ask nothing
@@ -49,8 +49,8 @@ def unexplained(complaints: str) -> RunFailed:
     return RunFailed(BRICKRUN_SAYS.get(words, f"The program ended early: {words}"))
 
 
-class Session:
-    def __init__(self, brick: Brick, attendant: Attendant) -> None:
+class AttachedProgram:
+    def __init__(self, brick: Brick, attendant: AsyncPerson) -> None:
         self.brick = brick
         self.attendant = attendant
         self.stopping = False

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from deploy.attached import Attendant, Ending, Session, unexplained
+from deploy.attached import AsyncPerson, AttachedProgram, Ending, unexplained
 from deploy.brick import HOME, Brick, LinkLost, link_errors, under_brickrun
 from deploy.mirror import RUN_NAME, Mirror, remote_folder
 from learner import storage
@@ -21,15 +21,15 @@ PATIENCE_SECONDS = 30.0  # a detached run that is quiet for this long is waiting
 COMPLAINTS = "stderr.txt"
 
 
-async def run_attached(mirror: Mirror, attendant: Attendant) -> Ending:
+async def run_attached(mirror: Mirror, attendant: AsyncPerson) -> Ending:
     """The local folder grows as the run goes, and a file named `stop` in it stops the brick."""
     (mirror.folder / STOP).unlink(missing_ok=True)
-    session = Session(mirror.brick, attendant)
-    following = asyncio.create_task(_follow(mirror, session))
+    program = AttachedProgram(mirror.brick, attendant)
+    following = asyncio.create_task(_follow(mirror, program))
     try:
         with link_errors():
             try:
-                return await session.run("run", mirror.remote)
+                return await program.run("run", mirror.remote)
             finally:
                 following.cancel()
                 await asyncio.gather(following, return_exceptions=True)
@@ -42,15 +42,15 @@ async def run_attached(mirror: Mirror, attendant: Attendant) -> Ending:
         ) from None
 
 
-async def _follow(mirror: Mirror, session: Session) -> None:
+async def _follow(mirror: Mirror, program: AttachedProgram) -> None:
     try:
         while True:
             await asyncio.sleep(LOOK_SECONDS)
             if (mirror.folder / STOP).exists():
-                session.stop()
+                program.stop()
             await mirror.catch_up()
     finally:
-        session.stop()  # a run that cannot be followed cannot be stopped from the view either
+        program.stop()  # a run that cannot be followed cannot be stopped from the view either
 
 
 async def run_detached(mirror: Mirror, yes: bool) -> bool:

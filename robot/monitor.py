@@ -4,7 +4,7 @@ import time
 
 from learner.errors import RunFailed
 from robot.backends.seam import DeviceLost, Robot
-from robot.supervision import Supervisor
+from robot.supervision import Monitor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def await_cable(
     person.tell("It is back. Going on.")
 
 
-def patiently(
+def retry_on_loose_cable(
     job: "Callable[[], Any]", robot: Robot, settings: "dict[str, Any]", person: "Person", events: "Events"
 ) -> "Any":
     """Do a job that can start again from anywhere, and do so whenever a cable came loose in it."""
@@ -58,7 +58,7 @@ def _is_back(robot: Robot) -> bool:
     return True
 
 
-class Caretaker(Supervisor):
+class RobotMonitor(Monitor):
     """It goes by the world's counts, so it misses nothing when many steps pass between two checks."""
 
     def __init__(

@@ -3,7 +3,7 @@
 from robot.backends.seam import DeviceLost
 
 
-class Supervisor:
+class Monitor:
     """This base does nothing, which suits worlds without a robot."""
 
     def start(self) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 from learner.errors import BadInput, RunFailed
 from robot.backends.seam import PORTS, Robot
 from robot.beacon import beacon_light
-from sim.bodies.wheeled.chassis import Body
+from sim.bodies.wheeled.chassis import Chassis
+from sim.bodies.wheeled.placement import Placement
 from sim.bodies.wheeled.sensors import Sensors
-from sim.bodies.wheeled.stage import Stage
 from sim.bodies.wheeled.variation import Variation
 
 DARK, AMBIENT, REFLECT, BEACON = range(4)
@@ -22,9 +22,9 @@ class SimRobot(Robot):
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         super().__init__()
         self.encoders = array("q", [0, 0, 0])  # a long run outgrows 32 bits
-        self.body = Body(settings, seed)
+        self.body = Chassis(settings, seed)
         self.sensors = Sensors(self.body, settings)
-        self.stage = Stage(self.sensors, settings)
+        self.placement = Placement(self.sensors, settings)
         self.pause: float = settings["body"]["pause_ms"] / 1000
         self.light_mode = AMBIENT
         self.has_sonar = False
@@ -32,10 +32,10 @@ class SimRobot(Robot):
 
     def set_out(self) -> bool:
         """Stand the robot before the lamp, and say whether there was room."""
-        return self.stage.face_lamp()
+        return self.placement.face_lamp()
 
     def lay_track(self) -> None:
-        self.stage.start_on_track()
+        self.placement.start_on_track()
         if self.body.arena.gap(self.body.x, self.body.y) < self.body.radius:
             raise BadInput(
                 "The robot has no room at the start of the simulated track. "
@@ -112,7 +112,7 @@ class ChangingRobot(SimRobot):
 
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         super().__init__(settings, seed)
-        self.variation = Variation(self.stage, settings, seed)
+        self.variation = Variation(self.placement, settings, seed)
         self.period: float = settings["randomise"]["every_minutes"] * 60 or math.inf
         self.due = self.period
 

@@ -36,11 +36,11 @@ def setting(default: Any, meaning: str, low: float | None = None, high: float | 
     return Field(default, description=meaning, ge=low, le=high)
 
 
-class Table(BaseModel):
+class SettingsTable(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, validate_default=True, strict=True)
 
 
-class BodySettings(Table):
+class BodySettings(SettingsTable):
     """The robot: a round chassis with two wheels, a bumper and a hand."""
 
     wheel_diameter_cm: float = setting(5.6, "The wheels' true size. Default: as robot.wheel_mm says.", 1, 20)
@@ -63,7 +63,7 @@ class BodySettings(Table):
     blocked: list[Role] = setting([], "Motors that cannot turn.")
 
 
-class SensorSettings(Table):
+class SensorSettings(SettingsTable):
     """The sensors. A task uses only those that it asks for."""
 
     half_view_deg: float = setting(20, "How far to each side the light sensor sees.", 1, 80)
@@ -72,7 +72,7 @@ class SensorSettings(Table):
     floor_sensor_ahead_cm: float = setting(7, "How far ahead of the axle a downward sensor sits.", 0, 30)
 
 
-class LampSettings(Table):
+class LampSettings(SettingsTable):
     """The food. An infrared beacon stands in the same place."""
 
     on: bool = setting(True, "Whether it shines.")
@@ -86,7 +86,7 @@ class LampSettings(Table):
     )
 
 
-class ObstacleSettings(Table):
+class ObstacleSettings(SettingsTable):
     """An obstacle: a post with a radius, or a box with a size. Repeat the table for each one."""
 
     at_cm: Point = Field(description="Its centre.", examples=[[25, 70]])
@@ -101,7 +101,7 @@ class ObstacleSettings(Table):
         return self
 
 
-class ArenaSettings(Table):
+class ArenaSettings(SettingsTable):
     """The walled table. A position is [x, y], from its bottom left corner."""
 
     width_cm: float = setting(100, "Along x.", 40, MAX_SIDE_CM)
@@ -110,7 +110,7 @@ class ArenaSettings(Table):
     obstacles: list[ObstacleSettings] = Field(default=[], max_length=MAX_OBSTACLES)
 
 
-class TrackSettings(Table):
+class TrackSettings(SettingsTable):
     """The line on the floor, for tasks that sense "reflect"."""
 
     points_cm: list[Point] = Field(
@@ -137,7 +137,7 @@ class TrackSettings(Table):
         return kept
 
 
-class RandomSettings(Table):
+class RandomSettings(SettingsTable):
     """Training on many robots. A spread of 0.2 draws each figure from 80% to 120% of its setting."""
 
     body: float = setting(
@@ -149,7 +149,7 @@ class RandomSettings(Table):
     every_minutes: int = setting(5, "Robot time from one draw to the next; 0 draws only once.", 0, 10_000)
 
 
-class SimTables(Table):
+class SimTables(SettingsTable):
     """The settings of the simulator, each checked by itself."""
 
     preset: Annotated[Literal["realistic", "ideal", "varied"], AnyCase] = setting(

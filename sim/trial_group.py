@@ -9,7 +9,7 @@ from learner.loop import Trial
 VECTOR = 4  # doubles in an AVX2 register
 
 
-class Squad:
+class TrialGroup:
     """`successes` and `returns` have a row for each trial, and in it the running total at each mark."""
 
     def __init__(self, trials: tuple[Trial, ...], marks: list[int]) -> None:
@@ -41,7 +41,7 @@ class Squad:
         self.mark += 1
 
 
-class Lockstep(Squad):
+class Lockstep(TrialGroup):
     """Steps all its seeds side by side, so that the compiler can do their physics four or eight at a time.
 
     It suits a world whose `step` is `outputs(*dynamics(*inputs(action)))`, where `dynamics` takes five floats
@@ -68,5 +68,5 @@ class Lockstep(Squad):
                 self.trials[i].absorb(self.chosen[i], reward, after, outcome)
 
 
-def make_squad(trials: tuple[Trial, ...], marks: list[int]) -> Squad:
-    return (Lockstep if hasattr(trials[0].world, "dynamics") else Squad)(trials, marks)
+def make_group(trials: tuple[Trial, ...], marks: list[int]) -> TrialGroup:
+    return (Lockstep if hasattr(trials[0].world, "dynamics") else TrialGroup)(trials, marks)

@@ -25,7 +25,7 @@ MAX_BRICKS = 100
 PASSWORD_TRIES = 3
 
 
-class Seat:
+class Visit:
     """One brick's row, its link with whoever is at the laptop, and in the end its result or its error."""
 
     def __init__(self, address: Address, bars: Progress, yes: bool, alone: bool) -> None:
@@ -86,7 +86,7 @@ class Seat:
             )
 
 
-Job = Callable[[Seat, Brick], Awaitable[None]]
+Job = Callable[[Visit, Brick], Awaitable[None]]
 
 
 def _read_line() -> bytes:
@@ -110,26 +110,26 @@ def parse_addresses(texts: list[str]) -> list[Address]:
     return addresses
 
 
-def visit(addresses: list[Address], yes: bool, job: Job) -> list[Seat]:
+def visit_all(addresses: list[Address], yes: bool, job: Job) -> list[Visit]:
     """Log in to each brick and do the job there. Ctrl-C cancels the jobs, which may still finish in order."""
     bars = terminal.progress_bars()
-    seats = [Seat(address, bars, yes, alone=len(addresses) == 1) for address in addresses]
+    visits = [Visit(address, bars, yes, alone=len(addresses) == 1) for address in addresses]
     with asyncio.Runner() as runner:
-        _log_in(runner, seats, yes)
+        _log_in(runner, visits, yes)
         with bars:
-            runner.run(_work(seats, job))
-    return seats
+            runner.run(_work(visits, job))
+    return visits
 
 
-def _log_in(runner: asyncio.Runner, seats: list[Seat], yes: bool) -> None:
+def _log_in(runner: asyncio.Runner, visits: list[Visit], yes: bool) -> None:
     """Questions come between rounds of attempts, so that no brick's time runs out over another's."""
     password = os.environ.get("BRICKLEARN_PASSWORD", "")
     if not password.isprintable():
         raise BadInput("BRICKLEARN_PASSWORD holds something that is not text, such as a line end.")
-    runner.run(_attempt(seats, password, yes))
-    runner.run(_attempt(_newly_trusted(seats), password, yes))
+    runner.run(_attempt(visits, password, yes))
+    runner.run(_attempt(_newly_trusted(visits), password, yes))
     for _ in range(0 if yes and password else PASSWORD_TRIES):  # a script must fail, rather than wait
-        refused = [seat for seat in seats if isinstance(seat.error, login.LoginRefused)]
+        refused = [visit for visit in visits if isinstance(visit.error, login.LoginRefused)]
         if not refused or not sys.stdin.isatty():
             return
         try:
@@ -139,19 +139,19 @@ def _log_in(runner: asyncio.Runner, seats: list[Seat], yes: bool) -> None:
         runner.run(_attempt(refused, password, yes))
 
 
-def _newly_trusted(seats: list[Seat]) -> list[Seat]:
+def _newly_trusted(visits: list[Visit]) -> list[Visit]:
     """Bricks share their host key, so a whole classroom takes one question."""
     strangers = defaultdict(list)
-    for seat in seats:
-        if isinstance(seat.error, login.UnknownHost):
-            strangers[seat.error.fingerprint].append(seat)
+    for visit in visits:
+        if isinstance(visit.error, login.UnknownHost):
+            strangers[visit.error.fingerprint].append(visit)
     trusted = []
     for fingerprint, group in strangers.items():
         terminal.note(f"{_listing(group)} showed a host key for the first time: {fingerprint}")
         if _agrees("Trust it?"):
             trusted += group
-            for seat in group:
-                login.pin(seat.address, fingerprint)
+            for visit in group:
+                login.pin(visit.address, fingerprint)
     return trusted
 
 
@@ -162,31 +162,31 @@ def _agrees(question: str) -> bool:
         return False
 
 
-def _listing(seats: list[Seat]) -> str:
-    return ", ".join(str(seat.address) for seat in seats)
+def _listing(visits: list[Visit]) -> str:
+    return ", ".join(str(visit.address) for visit in visits)
 
 
-async def _attempt(seats: list[Seat], password: str, yes: bool) -> None:
-    async def attempt(seat: Seat) -> None:
-        seat.error = None
-        with seat.catching():
-            seat.connection = await login.log_in(seat.address, password, trust_new=yes)
+async def _attempt(visits: list[Visit], password: str, yes: bool) -> None:
+    async def attempt(visit: Visit) -> None:
+        visit.error = None
+        with visit.catching():
+            visit.connection = await login.log_in(visit.address, password, trust_new=yes)
 
-    await asyncio.gather(*map(attempt, seats))
+    await asyncio.gather(*map(attempt, visits))
 
 
-async def _work(seats: list[Seat], job: Job) -> None:
-    async def work(seat: Seat) -> None:
+async def _work(visits: list[Visit], job: Job) -> None:
+    async def work(visit: Visit) -> None:
         try:
-            with seat.catching():
-                if seat.connection:
-                    async with Brick.over(seat.connection) as brick:
-                        await job(seat, brick)
+            with visit.catching():
+                if visit.connection:
+                    async with Brick.over(visit.connection) as brick:
+                        await job(visit, brick)
         except asyncio.CancelledError:
-            seat.stopped = True
-        seat.bars.update(seat.bar, news=" ".join(str(seat.error or "Done.").split()))
+            visit.stopped = True
+        visit.bars.update(visit.bar, news=" ".join(str(visit.error or "Done.").split()))
 
-    tasks = [asyncio.create_task(work(seat)) for seat in seats]
+    tasks = [asyncio.create_task(work(visit)) for visit in visits]
     loop = asyncio.get_running_loop()
     # A KeyboardInterrupt could land anywhere in the event loop, and take the links down with it.
     with on_interrupt(lambda _: [loop.call_soon_threadsafe(task.cancel) for task in tasks]):

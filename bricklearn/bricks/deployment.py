@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bricklearn import plans
-from bricklearn.bricks.classroom import Seat
+from bricklearn.bricks.classroom import Visit
 from bricklearn.config import calibrations
 from bricklearn.runs import folders
 from bricklearn.runs.resuming import resumed_plan
@@ -31,7 +31,7 @@ class Deployment:
     resume: bool
     detach: bool
     plan: Plan | None = None  # of a new run
-    seen: dict[str, Seat] = field(default_factory=dict)
+    seen: dict[str, Visit] = field(default_factory=dict)
 
     def check(self, alone: bool) -> None:
         """Refuse bad input before any brick is touched."""
@@ -42,43 +42,43 @@ class Deployment:
         elif self.out and alone:
             resumed_plan(self.request, self.out, BACKEND)
 
-    async def __call__(self, seat: Seat, brick: Brick) -> None:
-        seat.tell("Checking what is on the brick.")
+    async def __call__(self, visit: Visit, brick: Brick) -> None:
+        visit.tell("Checking what is on the brick.")
         users_task = self.plan["task"] if self.plan and "source" in self.plan["task"] else None
-        installed = await installation.switch_to(brick, our_program(), seat.tell, users_task)
+        installed = await installation.switch_to(brick, our_program(), visit.tell, users_task)
         identity = installed.identity
-        seat.result |= {"identity": identity, "uploaded": installed.uploaded}
-        if (twin := self.seen.setdefault(identity, seat)) is not seat:
+        visit.result |= {"identity": identity, "uploaded": installed.uploaded}
+        if (twin := self.seen.setdefault(identity, visit)) is not visit:
             raise RunFailed(f"It is the same brick as {twin.address}. Use the address on each one's screen.")
         if self.plan:
             plan = calibrations.bind(self.plan, identity)
             plan["origin"]["run"] = f"run-{secrets.token_hex(5)}"
-            if (place := _place(self.out, seat, identity)) and _failed_unstarted(place):
+            if (place := _place(self.out, visit, identity)) and _failed_unstarted(place):
                 folders.discard_unstarted(place)
             folder = folders.new_run(plan, place)
         else:
-            folder = self.out if self.out and seat.alone else self._latest_of(identity)
+            folder = self.out if self.out and visit.alone else self._latest_of(identity)
             plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND), identity)
         try:
             with link_errors():
-                await self._carry_out(seat, brick, plan, folder)
+                await self._carry_out(visit, brick, plan, folder)
         except BricklearnError as error:
             if self.plan and not isinstance(error, LinkLost) and not (folder / EVENTS).exists():
                 folders.discard_unstarted(folder)
-                seat.folders.clear()
+                visit.folders.clear()
             raise
 
-    async def _carry_out(self, seat: Seat, brick: Brick, plan: Plan, folder: Path) -> None:
+    async def _carry_out(self, visit: Visit, brick: Brick, plan: Plan, folder: Path) -> None:
         with folders.writing(folder):
             save_plan(str(folder), plan)
-            mirror = await _connect_folder(seat, brick, plan, folder)
+            mirror = await _connect_folder(visit, brick, plan, folder)
             await mirror.catch_up()
             await mirror.prepare_original()
-            seat.tell(f"Starting the program. The run is kept in {folder}")
+            visit.tell(f"Starting the program. The run is kept in {folder}")
             if self.detach:
-                seat.result["running"] = await runs.run_detached(mirror, seat.yes)
+                visit.result["running"] = await runs.run_detached(mirror, visit.yes)
             else:
-                seat.stopped = (await runs.run_attached(mirror, seat)).stopped
+                visit.stopped = (await runs.run_attached(mirror, visit)).stopped
 
     def _latest_of(self, identity: str) -> Path:
         parent = self.out or folders.RUNS
@@ -94,25 +94,25 @@ class Pull:
     out: Path | None
     every: bool
 
-    async def __call__(self, seat: Seat, brick: Brick) -> None:
-        seat.result["running"] = await brick.is_busy()
+    async def __call__(self, visit: Visit, brick: Brick) -> None:
+        visit.result["running"] = await brick.is_busy()
         for name in await runs.run_names(brick, self.every):
             if (plan := await runs.read_plan(brick, name)) is None:
                 continue  # a deploy was cut off before it got this far
-            folder = self._folder(seat, plan)
+            folder = self._folder(visit, plan)
             with folders.writing(folder):
                 save_plan(str(folder), plan)
-                mirror = await _connect_folder(seat, brick, plan, folder)
+                mirror = await _connect_folder(visit, brick, plan, folder)
                 await mirror.fetch()
                 await mirror.close()
-        if seat.folders and not seat.result["running"]:
-            end = runs.ending_of(seat.folders[-1]) or {"reason": "killed", "message": KILLED}
-            seat.result |= {"ending": end["reason"], "message": end["message"]}
+        if visit.folders and not visit.result["running"]:
+            end = runs.ending_of(visit.folders[-1]) or {"reason": "killed", "message": KILLED}
+            visit.result |= {"ending": end["reason"], "message": end["message"]}
 
-    def _folder(self, seat: Seat, plan: Plan) -> Path:
+    def _folder(self, visit: Visit, plan: Plan) -> Path:
         """Where this run was brought before, unless --out says otherwise, or else a new place."""
         origin = plan["origin"]
-        wanted = _place(self.out, seat, origin["brick"])
+        wanted = _place(self.out, visit, origin["brick"])
         if wanted and self.every:
             wanted /= origin["run"]
         folder = wanted or _last_copy(plan)
@@ -123,10 +123,10 @@ class Pull:
         return folders.new_run(plan, wanted)
 
 
-def _place(out: Path | None, seat: Seat, identity: str) -> Path | None:
+def _place(out: Path | None, visit: Visit, identity: str) -> Path | None:
     if not identity.isalnum():
         raise RunFailed(f"{identity!r} is not the serial number of a brick.")
-    return out / identity if out and not seat.alone else out
+    return out / identity if out and not visit.alone else out
 
 
 def _failed_unstarted(folder: Path) -> bool:
@@ -146,12 +146,12 @@ def _last_copy(plan: Plan) -> Path | None:
     return None
 
 
-async def _connect_folder(seat: Seat, brick: Brick, plan: Plan, folder: Path) -> Mirror:
+async def _connect_folder(visit: Visit, brick: Brick, plan: Plan, folder: Path) -> Mirror:
     mirror = Mirror(brick, plan["origin"].get("run"), folder)
-    seat.folders.append(folder)
+    visit.folders.append(folder)
     _copy_record(plan).save(folder=str(folder.resolve()))
     for spare in await mirror.reconcile():
-        seat.tell(f"The brick's record differs from the one here, which is now kept as {spare}")
+        visit.tell(f"The brick's record differs from the one here, which is now kept as {spare}")
     return mirror
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from bricklearn.bricks import checkup
 from bricklearn.bricks.checkup import Check
-from bricklearn.bricks.classroom import Seat, visit
+from bricklearn.bricks.classroom import Visit, visit_all
 from bricklearn.config import calibrations
 from bricklearn.tasks import Plan
 from bricklearn.terminal import TerminalPerson
 from deploy import installation
 from deploy.address import Address, serial_port
-from deploy.attached import Session
+from deploy.attached import AttachedProgram
 from deploy.brick import HOME, PROGRAM, Brick, CardTrouble, shell_line
 from deploy.bundle import our_program
 from learner import storage
@@ -33,18 +33,18 @@ def examine(brick: str, plan: Plan, yes: bool) -> list[Check]:
             return [Check("link", False, "none", str(error))]
     checks: list[Check] = []
 
-    async def job(seat: Seat, brick: Brick) -> None:
+    async def job(visit: Visit, brick: Brick) -> None:
         round_trip = await brick.round_trip()
         checks.append(Check("link", True, f"round trip {round_trip * 1000:.0f} ms"))
-        staged = await installation.stage(brick, our_program(), seat.tell)
+        staged = await installation.stage(brick, our_program(), visit.tell)
         facts = await brick.query(shell_line(staged.folder, *PROGRAM, "probe"))
         facts |= {"round_trip": round_trip, "busy": facts["busy"] or await brick.is_busy()}
         checks[:] = checkup.ev3dev_checks(facts, plan)
 
-    (seat,) = visit([Address.parse(brick)], yes, job)
-    if seat.stopped:
+    (visit,) = visit_all([Address.parse(brick)], yes, job)
+    if visit.stopped:
         raise KeyboardInterrupt
-    return _with_failure(checks, seat.error) if seat.error else checks
+    return _with_failure(checks, visit.error) if visit.error else checks
 
 
 def _with_failure(checks: list[Check], error: BricklearnError) -> list[Check]:
@@ -65,21 +65,21 @@ def calibrate(brick: str, plan: Plan, yes: bool) -> dict[str, Any]:
             measured = lesson.calibrate(robot, plan, person, Events())
         return _kept(robot.identity, plan, measured)
 
-    async def job(seat: Seat, brick: Brick) -> None:
-        installed = await installation.switch_to(brick, our_program(), seat.tell)
+    async def job(visit: Visit, brick: Brick) -> None:
+        installed = await installation.switch_to(brick, our_program(), visit.tell)
         document = json.dumps(storage.stamp("plan", PLAN_VERSION, plan))
         await brick.write(f"{CALIBRATING}/{PLAN}", document.encode())
-        ending = await Session(brick, seat).run("calibrate", CALIBRATING)
-        seat.stopped = ending.stopped
+        ending = await AttachedProgram(brick, visit).run("calibrate", CALIBRATING)
+        visit.stopped = ending.stopped
         if not ending.stopped:
-            seat.result = _kept(installed.identity, plan, ending.result)
+            visit.result = _kept(installed.identity, plan, ending.result)
 
-    (seat,) = visit([Address.parse(brick)], yes, job)
-    if seat.error:
-        raise seat.error
-    if seat.stopped:
+    (visit,) = visit_all([Address.parse(brick)], yes, job)
+    if visit.error:
+        raise visit.error
+    if visit.stopped:
         raise KeyboardInterrupt
-    return seat.result
+    return visit.result
 
 
 def _kept(identity: str, plan: Plan, calibration: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from bricklearn.cli import options
 from learner.errors import RunFailed
 
 if TYPE_CHECKING:
-    from bricklearn.bricks.classroom import Seat
+    from bricklearn.bricks.classroom import Visit
     from deploy.brick import Brick
 
 app = typer.Typer()
@@ -123,9 +123,9 @@ def deploy(
     deployment.check(alone=len(addresses) == 1)
     if wiring:
         terminal.note("--wiring only builds a simulated body. To declare this robot's, use --commands.")
-    seats = classroom.visit(addresses, yes, deployment)
-    outcomes.show_runs(seats, out, json)
-    _end(seats)
+    visits = classroom.visit_all(addresses, yes, deployment)
+    outcomes.show_runs(visits, out, json)
+    _end(visits)
 
 
 @app.command()
@@ -134,14 +134,14 @@ def stop(bricks: Bricks, json: options.Json = False, yes: options.Yes = False) -
     from bricklearn.bricks import classroom
     from bricklearn.cli import outcomes
 
-    async def job(seat: "Seat", brick: "Brick") -> None:
-        seat.result["stopped"] = await brick.stop()
+    async def job(visit: "Visit", brick: "Brick") -> None:
+        visit.result["stopped"] = await brick.stop()
 
-    seats = classroom.visit(classroom.parse_addresses(bricks), yes, job)
+    visits = classroom.visit_all(classroom.parse_addresses(bricks), yes, job)
     outcomes.show_each(
-        seats, json, lambda result: "Stopped." if result["stopped"] else "Nothing was running."
+        visits, json, lambda result: "Stopped." if result["stopped"] else "Nothing was running."
     )
-    _end(seats)
+    _end(visits)
 
 
 @app.command()
@@ -160,11 +160,11 @@ def pull(
     from bricklearn.bricks.deployment import Pull
     from bricklearn.cli import outcomes
 
-    seats = classroom.visit(classroom.parse_addresses(bricks), yes, Pull(out, every))
-    outcomes.show_runs(seats, out, json)
-    _end(seats)
+    visits = classroom.visit_all(classroom.parse_addresses(bricks), yes, Pull(out, every))
+    outcomes.show_runs(visits, out, json)
+    _end(visits)
 
 
-def _end(seats: "list[Seat]") -> None:
-    if any(seat.stopped for seat in seats):
+def _end(visits: "list[Visit]") -> None:
+    if any(visit.stopped for visit in visits):
         raise KeyboardInterrupt

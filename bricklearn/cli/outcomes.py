@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bricklearn import terminal
-from bricklearn.bricks.classroom import Seat
+from bricklearn.bricks.classroom import Visit
 from bricklearn.bricks.deployment import complete
 from bricklearn.cli.results import show_run
 from bricklearn.runs.folders import RUNS
@@ -16,85 +16,87 @@ from learner.errors import BadInput, BricklearnError, RunFailed
 TOTALS = ("actions", "successes", "return")
 
 
-def show_runs(seats: list[Seat], out: Path | None, json: bool) -> None:
+def show_runs(visits: list[Visit], out: Path | None, json: bool) -> None:
     """Finish the folders that were brought home, show them, and raise if any brick failed."""
-    for seat in seats:
-        with seat.catching():
-            for folder in seat.folders:
+    for visit in visits:
+        with visit.catching():
+            for folder in visit.folders:
                 complete(folder)
-            if seat.folders:  # a run that has only just begun has no commands yet
-                seat.result |= {"commands": {}} | summarise(seat.folders[-1])
-                seat.result["runs"] = list(map(str, seat.folders))
-    if len(seats) > 1:
-        _show_room(seats, out or RUNS, json)
-    elif "run" in (result := seats[0].result) and not seats[0].error:
+            if visit.folders:  # a run that has only just begun has no commands yet
+                visit.result |= {"commands": {}} | summarise(visit.folders[-1])
+                visit.result["runs"] = list(map(str, visit.folders))
+    if len(visits) > 1:
+        _show_room(visits, out or RUNS, json)
+    elif "run" in (result := visits[0].result) and not visits[0].error:
         if json:
             terminal.print_json(result)
         elif result["actions"]:
             show_run(result)
-    for seat in seats:
-        if not seat.error and (advice := _advice(seat)):
-            terminal.note(advice if seat.alone else f"{seat.address}: {advice}")
-    raise_failures(seats)
+    for visit in visits:
+        if not visit.error and (advice := _advice(visit)):
+            terminal.note(advice if visit.alone else f"{visit.address}: {advice}")
+    raise_failures(visits)
 
 
-def _show_room(seats: list[Seat], parent: Path, json: bool) -> None:
+def _show_room(visits: list[Visit], parent: Path, json: bool) -> None:
     if json:
-        totals = {name: sum(seat.result.get(name, 0) for seat in seats) for name in TOTALS}
-        terminal.print_json({"run": str(parent)} | totals | room(seats))
+        totals = {name: sum(visit.result.get(name, 0) for visit in visits) for name in TOTALS}
+        terminal.print_json({"run": str(parent)} | totals | room(visits))
         return
     fields = ("identity", "actions", "successes", "run")
-    rows = [(seat.address, _state(seat), *(seat.result.get(name, "") for name in fields)) for seat in seats]
+    rows = [
+        (visit.address, _state(visit), *(visit.result.get(name, "") for name in fields)) for visit in visits
+    ]
     terminal.out.print(terminal.table("Bricks", ("brick", "state", "serial number", *fields[1:]), rows))
 
 
-def show_each(seats: list[Seat], json: bool, line: Callable[[dict[str, Any]], str]) -> None:
+def show_each(visits: list[Visit], json: bool, line: Callable[[dict[str, Any]], str]) -> None:
     """`line` words the result of a brick that did not fail."""
     if not json:
-        for seat in seats:
-            if not (seat.error or seat.stopped):
-                terminal.say(f"{seat.address}: {line(seat.result)}")
-    elif len(seats) > 1:
-        terminal.print_json(room(seats))
-    elif not seats[0].error:
-        terminal.print_json(seats[0].result)
-    raise_failures(seats)
+        for visit in visits:
+            if not (visit.error or visit.stopped):
+                terminal.say(f"{visit.address}: {line(visit.result)}")
+    elif len(visits) > 1:
+        terminal.print_json(room(visits))
+    elif not visits[0].error:
+        terminal.print_json(visits[0].result)
+    raise_failures(visits)
 
 
-def room(seats: list[Seat]) -> dict[str, Any]:
-    return {"bricks": [seat.result | {"error": seat.error and str(seat.error)} for seat in seats]}
+def room(visits: list[Visit]) -> dict[str, Any]:
+    return {"bricks": [visit.result | {"error": visit.error and str(visit.error)} for visit in visits]}
 
 
-def raise_failures(seats: list[Seat]) -> None:
-    failed = [seat for seat in seats if seat.error]
+def raise_failures(visits: list[Visit]) -> None:
+    failed = [visit for visit in visits if visit.error]
     if failed:
         kind: type[BricklearnError] = RunFailed
-        if all(isinstance(seat.error, BadInput) for seat in failed):
+        if all(isinstance(visit.error, BadInput) for visit in failed):
             kind = BadInput
-        lines = (f"{seat.address}: {seat.error}\n{_advice(seat)}".rstrip() for seat in failed)
+        lines = (f"{visit.address}: {visit.error}\n{_advice(visit)}".rstrip() for visit in failed)
         raise kind("\n".join(lines))
 
 
-def _state(seat: Seat) -> str:
-    if seat.error:
+def _state(visit: Visit) -> str:
+    if visit.error:
         return "failed"
-    if seat.stopped:
+    if visit.stopped:
         return "stopped"
-    return "running" if seat.result.get("running") else seat.result.get("ending", "finished")
+    return "running" if visit.result.get("running") else visit.result.get("ending", "finished")
 
 
-def _advice(seat: Seat) -> str:
-    if not seat.folders or isinstance(seat.error, BadInput):  # resuming would meet the same mistake
+def _advice(visit: Visit) -> str:
+    if not visit.folders or isinstance(visit.error, BadInput):  # resuming would meet the same mistake
         return ""
     again = shlex.join(
-        ("bricklearn", "deploy", str(seat.address), "--resume", "--out", str(seat.folders[-1]))
+        ("bricklearn", "deploy", str(visit.address), "--resume", "--out", str(visit.folders[-1]))
     )
-    if seat.error:
+    if visit.error:
         return f"To go on: {again}"
-    if seat.stopped:
+    if visit.stopped:
         return f"Stopped. To go on: {again}"
-    if seat.result.get("ending", "finished") != "finished":
-        return f"The run is not finished. {seat.result['message'] or 'It was stopped.'} To go on: {again}"
-    if seat.result.get("running"):
-        return f"The brick is running. To fetch what it has learned: bricklearn pull {seat.address}"
+    if visit.result.get("ending", "finished") != "finished":
+        return f"The run is not finished. {visit.result['message'] or 'It was stopped.'} To go on: {again}"
+    if visit.result.get("running"):
+        return f"The brick is running. To fetch what it has learned: bricklearn pull {visit.address}"
     return ""

@@ -28,7 +28,7 @@ def reproduce(
 ) -> None:
     """Show the paper's results beside ours."""
     from bricklearn import terminal
-    from bricklearn.reproduce import choose, conduct, report
+    from bricklearn.reproduce import choose, report, run_experiment
     from bricklearn.reproduce.lab import Lab
 
     names, lab = choose(experiment), Lab(seed or 0, jobs)
@@ -37,7 +37,7 @@ def reproduce(
     terminal.note("This takes up to a few minutes, and longest the first time, when it compiles.")
     for number, name in enumerate(names, 1):
         terminal.note(f"Running {name} ({number} of {len(names)})")
-        chapters.append(conduct(name, lab))
+        chapters.append(run_experiment(name, lab))
         if not json:
             _show(chapters[-1])
     page = report.write(chapters, lab.seed, folder)

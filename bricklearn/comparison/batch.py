@@ -10,7 +10,7 @@ from bricklearn.comparison.parallel import checkpoint
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import Plan
 from learner.contracts import World
-from sim.trial_group import Squad, make_squad
+from sim.trial_group import TrialGroup, make_group
 
 MARKS = 50  # points on a learning curve
 SLICE_SECONDS = 0.05  # a slice of work doubles until it lasts this long; Ctrl-C is heard between slices
@@ -38,15 +38,15 @@ def marks(actions: int) -> list[int]:
     return sorted({-(-actions * mark // MARKS) for mark in range(1, MARKS + 1)})
 
 
-def assemble(batch: Batch) -> tuple[Squad, Any]:
-    """A batch's squad, and what runs it: its compiled twin if it has one, or else itself."""
+def assemble(batch: Batch) -> tuple[TrialGroup, Any]:
+    """A batch's group, and what runs it: its compiled twin if it has one, or else itself."""
     trials = tuple(map(Simulation(batch.plan, batch.setup).trial, batch.seeds))
-    squad = make_squad(trials, marks(batch.plan["actions"]))
+    group = make_group(trials, marks(batch.plan["actions"]))
     if not trials[0].world.compiles:
-        return squad, squad
+        return group, group
     from sim.compiler import Twin
 
-    return squad, Twin(squad)
+    return group, Twin(group)
 
 
 def warm_up(batch: Batch) -> None:
@@ -56,18 +56,18 @@ def warm_up(batch: Batch) -> None:
 
 def measure(batch: Batch) -> Scores:
     started = time.time()
-    squad, engine = assemble(batch)
-    steps = 10 if engine is squad else 1000
-    while squad.steps < batch.plan["actions"]:
+    group, engine = assemble(batch)
+    steps = 10 if engine is group else 1000
+    while group.steps < batch.plan["actions"]:
         checkpoint()
         before = time.perf_counter()
         engine.run(steps)
         if time.perf_counter() - before < SLICE_SECONDS:
             steps *= 2
     shape = len(batch.seeds), -1
-    clocks = [_robot_seconds(trial.world) for trial in squad.trials] if batch.setup is not None else []
+    clocks = [_robot_seconds(trial.world) for trial in group.trials] if batch.setup is not None else []
     return Scores(
-        np.reshape(squad.successes, shape), np.reshape(squad.returns, shape), clocks, started, time.time()
+        np.reshape(group.successes, shape), np.reshape(group.returns, shape), clocks, started, time.time()
     )
 
 

@@ -9,7 +9,7 @@ MOST_KEPT = 300  # of each kind
 MAX_LINE_BYTES = 10_000
 
 
-class Happenings:
+class EventReader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.offset = 0

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bricklearn.playback.events import Happenings
+from bricklearn.playback.events import EventReader
 from bricklearn.playback.narrator import Narrator, rounded
 from bricklearn.playback.scene import drawable
 from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row, row_of, with_totals
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
-from bricklearn.runs.replay import Feeder, Relearning
+from bricklearn.runs.replay import ChunkReplayer, Relearning
 from bricklearn.runs.summary import name_of
 from learner.contracts import OUTCOMES, Learner
-from robot.runs.log_reader import Relearner, open_log
+from robot.runs.log_reader import Replayer, open_log
 from robot.runs.run import EVENTS
 
 MOST_SAMPLES = 1024
@@ -35,7 +35,7 @@ class Bookmark(NamedTuple):
     learner: Learner
 
 
-class Recording:
+class RunReader:
     """`samples` are evenly spaced rows, each with the "strengths" that the `tracked` rules had then."""
 
     def __init__(self, folder: Path) -> None:
@@ -43,7 +43,7 @@ class Recording:
         self.log = open_log(str(folder))
         self.header = self.log.header
         self.scene = drawable(self.header.get("scene", {}))
-        self.happenings = Happenings(folder / EVENTS)
+        self.happenings = EventReader(folder / EVENTS)
         self.relearning = Relearning(self.header)
         self.learner = self.relearning.learner
         self.latest = BEFORE_FIRST_STEP
@@ -109,9 +109,9 @@ class Recording:
         first = min(first, self.steps)
         marks = (mark for mark in (*self._bookmarks, *self._reel_ends) if mark.row["step"] <= first)
         row, learner = deepcopy(max(marks, key=lambda mark: mark.row["step"]))
-        relearner = Relearner(learner)
-        relearner.episode = row["episode"]
-        feeder = Feeder(relearner)
+        replayer = Replayer(learner)
+        replayer.episode = row["episode"]
+        feeder = ChunkReplayer(replayer)
         rows: list[Row] = []
         last = min(first + count, self.steps)
         chunks = read_chunks(self.log, row["offset"], row["step"])
@@ -125,7 +125,7 @@ class Recording:
             rows += [row_of(chunk, index) for index in wanted]
         narrator = Narrator(learner)
         rules = narrator.table()
-        frames = self._narrate(rows, relearner, narrator, most_changes)
+        frames = self._narrate(rows, replayer, narrator, most_changes)
         if frames:
             self._reel_ends.append(Bookmark(rows[len(frames) - 1], learner))
         percepts = {frame[moment] for frame in frames for moment in ("percept", "after")}
@@ -134,14 +134,14 @@ class Recording:
         return {"first": first, "rules": rules, "frames": frames, "names": names}
 
     def _narrate(
-        self, rows: list[Row], relearner: Relearner, narrator: Narrator, most_changes: int
+        self, rows: list[Row], replayer: Replayer, narrator: Narrator, most_changes: int
     ) -> list[Row]:
         # A step lost to a loose cable drew random numbers that the log does not show.
         lost = (event["step"] for event in self.happenings.of_kind("fault") if event.get("kind") == "cable")
         same_dice_until = min(lost, default=math.inf)
-        learner, frames, changes = relearner.learner, [], 0
+        learner, frames, changes = replayer.learner, [], 0
         for row in rows:
-            relearner.enter(row["episode"])
+            replayer.enter(row["episode"])
             percept, action, reward, outcome = row["percept"], row["action"], row["reward"], row["outcome"]
             again = learner.act(percept)
             frame = {name: value for name, value in row.items() if name not in UNDRAWN}

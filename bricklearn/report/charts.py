@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.playback.run_reader import Recording
+from bricklearn.playback.run_reader import RunReader
 from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row
 from bricklearn.report.curves import FEWEST_STEPS, moving_rate, numbers
 from bricklearn.report.words import success_noun
@@ -17,7 +17,7 @@ ACTIONS = "actions"
 THRESHOLDS = {"seen_above": "food seen", "near_above": "at arm's length"}
 
 
-def thinned(recording: Recording, most: int) -> list[Row]:
+def thinned(recording: RunReader, most: int) -> list[Row]:
     gap = -(-len(recording.samples) // most) or 1
     return recording.samples[gap - 1 :: gap]
 
@@ -29,7 +29,7 @@ def worth_showing(totals: Sequence[Row]) -> list[str]:
     return ["successes", "return"] if any(row["successes"] for row in totals) else ["return"]
 
 
-def learning(recording: Recording, most: int) -> dict[str, list[Chart]]:
+def learning(recording: RunReader, most: int) -> dict[str, list[Chart]]:
     """For successes and for reward, the total so far and its rate."""
     noun = success_noun(recording.header["task"]["name"])[1].capitalize()
     measures = {
@@ -49,7 +49,7 @@ def learning(recording: Recording, most: int) -> dict[str, list[Chart]]:
     return charts
 
 
-def rules_over_time(recording: Recording, most: int) -> list[Chart]:
+def rules_over_time(recording: RunReader, most: int) -> list[Chart]:
     rows = thinned(recording, most)
     charts = []
     for percept, rules in groupby(enumerate(recording.tracked), lambda entry: entry[1][0]):
@@ -65,7 +65,7 @@ def rules_over_time(recording: Recording, most: int) -> list[Chart]:
     return charts
 
 
-def light(recording: Recording, most: int) -> list[Chart]:
+def light(recording: RunReader, most: int) -> list[Chart]:
     counts, rows = recording.light_counts, thinned(recording, most)
     if not counts[1:].any():
         return []
@@ -88,7 +88,7 @@ def light(recording: Recording, most: int) -> list[Chart]:
     ]
 
 
-def battery(recording: Recording, most: int) -> list[Chart]:
+def battery(recording: RunReader, most: int) -> list[Chart]:
     if "battery" not in recording.latest:
         return []
     rows = thinned(recording, most)

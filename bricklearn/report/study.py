@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bricklearn.playback.run_reader import Recording
+from bricklearn.playback.run_reader import RunReader
 from bricklearn.playback.totals import Row
 from bricklearn.report import charts, words
 from learner.contracts import NO_ACTION
@@ -53,7 +53,7 @@ class Study:
 
 def study(folder: Path, share: float) -> Study:
     """`share` is the part of the report's room that this run may take."""
-    recording = Recording(folder)
+    recording = RunReader(folder)
     recording.refresh()
     header, points = recording.header, min(int(POINTS * share), 1024)
     actions = range(min(recording.log.actions, LISTED_ACTIONS))
@@ -95,7 +95,7 @@ def study(folder: Path, share: float) -> Study:
     )
 
 
-def _figures(recording: Recording) -> dict[str, tuple[str, bool]]:
+def _figures(recording: RunReader) -> dict[str, tuple[str, bool]]:
     """By name, each as text, and whether it says anything that the others do not."""
     latest, noun = recording.latest, words.success_noun(recording.header["task"]["name"])[1]
     figures = {
@@ -119,7 +119,7 @@ def _probe(event: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _rules(recording: Recording, actions: range) -> list[Rule]:
+def _rules(recording: RunReader, actions: range) -> list[Rule]:
     """Every percept of a small table; of a large one, those met most."""
     learner, visits = recording.learner, recording.visits
     percepts: Any = range(len(visits))
@@ -138,7 +138,7 @@ def _rules(recording: Recording, actions: range) -> list[Rule]:
     ]
 
 
-def _trimmed(reel: dict[str, Any], recording: Recording) -> dict[str, Any]:
+def _trimmed(reel: dict[str, Any], recording: RunReader) -> dict[str, Any]:
     """Without the rules that its replay never shows. Only a map shows them all."""
     if "rows" in recording.scene:
         return reel
@@ -147,7 +147,7 @@ def _trimmed(reel: dict[str, Any], recording: Recording) -> dict[str, Any]:
     }
 
 
-def _reels(recording: Recording, frames: int) -> list[dict[str, Any]]:
+def _reels(recording: RunReader, frames: int) -> list[dict[str, Any]]:
     """The whole run if it fits, or else its beginning, middle and end."""
     steps, length, changes = recording.steps, frames // 4, 10 * frames
     if steps <= frames and len((whole := recording.reel(0, steps, 2 * changes))["frames"]) == steps:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.playback.run_reader import Recording
+from bricklearn.playback.run_reader import RunReader
 from learner.contracts import NO_ACTION
 
 MOST_RULES_TOLD = 4
@@ -45,13 +45,13 @@ def _spell_value(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def tell(recording: Recording) -> list[str]:
+def tell(recording: RunReader) -> list[str]:
     if not recording.steps:
         return ["No action has been taken yet, so nothing has been learned.", *_ending(recording)]
     return [*_result(recording), *_progress(recording), *_rules(recording), *_ending(recording)]
 
 
-def _result(recording: Recording) -> list[str]:
+def _result(recording: RunReader) -> list[str]:
     latest, header = recording.latest, recording.header
     who = "The learner" if header["world"]["agents"] == 1 else "The agents"
     if "light" in latest:
@@ -71,7 +71,7 @@ def _result(recording: Recording) -> list[str]:
     return sentences
 
 
-def _progress(recording: Recording) -> list[str]:
+def _progress(recording: RunReader) -> list[str]:
     latest, quarter = recording.latest, recording.steps // 4
     if recording.steps < FEWEST_TO_JUDGE:
         return []
@@ -98,7 +98,7 @@ def _progress(recording: Recording) -> list[str]:
     return sentences
 
 
-def _rules(recording: Recording) -> list[str]:
+def _rules(recording: RunReader) -> list[str]:
     if recording.log.percepts > MOST_RULES_TOLD:
         met = np.count_nonzero(recording.visits)
         return [f"It met {met:,} of the {recording.log.percepts:,} percepts."]
@@ -114,7 +114,7 @@ def _rules(recording: Recording) -> list[str]:
     return [f"By the end it favoured {listed}."]
 
 
-def _ending(recording: Recording) -> list[str]:
+def _ending(recording: RunReader) -> list[str]:
     ending, planned = recording.happenings.ending or {}, recording.header["actions"]
     faults = recording.happenings.counts["fault"]
     sentences = [f"{counted(faults, 'fault was', 'faults were')} noted on the way."] if faults else []

@@ -25,7 +25,7 @@ def choose(text: str | None) -> tuple[str, ...]:
     return (name,)
 
 
-def conduct(name: str, lab: "Lab") -> "Chapter":
+def run_experiment(name: str, lab: "Lab") -> "Chapter":
     from bricklearn.reproduce.findings import Chapter
 
     experiment = import_module(f"{__name__}.{name}")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.reproduce.findings import Figure, Findings, Plot, at_most, exactly, under
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil, Score
+from bricklearn.reproduce.lab import CLASSIC, Lab, Score, SeedRun
 
 TITLE = "The acrobot (Fig. 8)"
 READING = (
@@ -38,20 +38,20 @@ EXAM_EPISODES, EXAM_LIMIT = 5, 10_000
 WEAK_STARTS = 50
 
 
-class Career(NamedTuple):
+class Training(NamedTuple):
     curve: list[float]  # the actions that one episode took, at each mark
     final: Score
 
 
-Careers = dict[str, list[Career]]  # by learner, then by seed
+Trainings = dict[str, list[Training]]  # by learner, then by seed
 
 
 def run(lab: Lab) -> Findings:
-    careers = {
-        partition: {name: lab.each_seed(partial(_career, name, partition), SEEDS) for name in LEARNERS}
+    trainings = {
+        partition: {name: lab.each_seed(partial(_train, name, partition), SEEDS) for name in LEARNERS}
         for partition in PARTITIONS
     }
-    medians = {partition: _medians(partition, careers[partition]) for partition in PARTITIONS}
+    medians = {partition: _medians(partition, trainings[partition]) for partition in PARTITIONS}
     quickest = min(figure.ours for figures in medians.values() for figure in figures.values())
     figures = [
         figure
@@ -79,23 +79,23 @@ def run(lab: Lab) -> Findings:
         "The paper's curves could not be read, only its order of merit and its axes, in unclear units.",
         "At a ratio that meets the theorem, credit reaches a few steps of an episode of over a thousand.",
     ]
-    return Findings(figures, [Plot("fig8", caption, partial(_draw, careers))], remarks=remarks)
+    return Findings(figures, [Plot("fig8", caption, partial(_draw, trainings))], remarks=remarks)
 
 
-def _career(name: str, partition: str, seed: int) -> Career:
-    pupil = Pupil(TASK + PARTITIONS[partition], LEARNERS[name][1], seed)
-    examine = partial(pupil.examine, greedy=name == "rpm", limit=EXAM_LIMIT)
+def _train(name: str, partition: str, seed: int) -> Training:
+    seed_run = SeedRun(TASK + PARTITIONS[partition], LEARNERS[name][1], seed)
+    examine = partial(seed_run.examine, greedy=name == "rpm", limit=EXAM_LIMIT)
     curve = []
     for mark in MARKS:
-        pupil.train(steps=mark - pupil.trial.steps)
+        seed_run.train(steps=mark - seed_run.trial.steps)
         curve.append(examine(1).steps_per_episode)
-    return Career(curve, examine(EXAM_EPISODES))
+    return Training(curve, examine(EXAM_EPISODES))
 
 
-def _medians(partition: str, careers: Careers) -> dict[str, Figure]:
+def _medians(partition: str, trainings: Trainings) -> dict[str, Figure]:
     figures = {}
     for name, (title, _) in LEARNERS.items():
-        scores = [career.final for career in careers[name]]
+        scores = [training.final for training in trainings[name]]
         cut_off = fmean(score.unfinished for score in scores)
         figures[name] = Figure(
             f"acrobot/{name}/{partition}",
@@ -128,17 +128,19 @@ def _order_of_merit(partition: str, medians: dict[str, Figure]) -> list[Figure]:
 
 
 def _random_policy_is_rational(seed: int) -> bool:
-    pupil = Pupil(WEAK_TASK, CLASSIC, seed)
-    pupil.set_weights([pupil.rng.random() for _ in range(pupil.world.percepts * pupil.world.actions)])
-    return all(pupil.examine(1, greedy=True).successes for _ in range(WEAK_STARTS))
+    seed_run = SeedRun(WEAK_TASK, CLASSIC, seed)
+    seed_run.set_weights(
+        [seed_run.rng.random() for _ in range(seed_run.world.percepts * seed_run.world.actions)]
+    )
+    return all(seed_run.examine(1, greedy=True).successes for _ in range(WEAK_STARTS))
 
 
-def _draw(careers: dict[str, Careers], figure: Any) -> None:
+def _draw(trainings: dict[str, Trainings], figure: Any) -> None:
     panels = figure.subplots(1, len(PARTITIONS), sharey=True)
     thousands = np.array(MARKS) / 1000
     for axes, partition in zip(panels, PARTITIONS, strict=True):
         for name, (title, _) in LEARNERS.items():
-            curves = [career.curve for career in careers[partition][name]]
+            curves = [training.curve for training in trainings[partition][name]]
             low, middle, high = np.percentile(curves, (25, 50, 75), axis=0)
             axes.plot(thousands, middle, label=title)
             axes.fill_between(thousands, low, high, alpha=0.12, lw=0)

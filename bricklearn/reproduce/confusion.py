@@ -3,7 +3,7 @@
 from typing import cast
 
 from bricklearn.reproduce.findings import Figure, Findings, at_least, between, exactly, over
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Lab, SeedRun
 from bricklearn.reproduce.small_worlds import FAILS, MOST_PLAIN_STEPS, failures, has_failed
 from learner.algorithms.rpm import RationalPolicyMaking
 
@@ -86,11 +86,11 @@ def _search(lab: Lab, task: str) -> tuple[list[int], list[bool]]:
     """For each seed, the starts that RPM needs, and whether it fails. That is too brief to compile."""
 
     def search(seed: int) -> tuple[int, bool]:
-        pupil = Pupil(task, RPM, seed)
-        rpm = cast(RationalPolicyMaking, pupil.learner)
-        while not rpm.is_settled() and pupil.trial.steps < MOST_PLAIN_STEPS:
-            pupil.trial.run_episodes(1, MOST_PLAIN_STEPS)
-        return rpm.restarts + 1, has_failed(pupil)
+        seed_run = SeedRun(task, RPM, seed)
+        rpm = cast(RationalPolicyMaking, seed_run.learner)
+        while not rpm.is_settled() and seed_run.trial.steps < MOST_PLAIN_STEPS:
+            seed_run.trial.run_episodes(1, MOST_PLAIN_STEPS)
+        return rpm.restarts + 1, has_failed(seed_run)
 
     results = lab.each_seed(search, SEEDS)
     return [starts for starts, _ in results], [failed for _, failed in results]

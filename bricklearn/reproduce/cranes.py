@@ -5,7 +5,7 @@ from statistics import fmean, median_low
 from typing import Any, cast
 
 from bricklearn.reproduce.findings import Figure, Findings, Plot, at_most, between, exactly, under
-from bricklearn.reproduce.lab import CLASSIC, Freezable, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Freezable, Lab, SeedRun
 from learner.loop import Trial
 from sim.worlds.cranes import LEARNER as BEST
 from sim.worlds.cranes import Cranes
@@ -101,11 +101,11 @@ def run(lab: Lab) -> Findings:
 
 def _score(task: str, learner: str, start: int, count: int, seed: int) -> tuple[float, float]:
     """The mean minutes of `count` batches after the first `start`, and the share of them cut off."""
-    pupil = Pupil(task, learner, seed)
-    world = cast(Cranes, pupil.world)
-    pupil.train(start)
+    seed_run = SeedRun(task, learner, seed)
+    world = cast(Cranes, seed_run.world)
+    seed_run.train(start)
     before = world.ticks
-    score = pupil.train(count)
+    score = seed_run.train(count)
     return (world.ticks - before) / count / TICKS_PER_MINUTE, score.unfinished
 
 
@@ -125,11 +125,11 @@ def _median_seed(lab: Lab, scores: list[float]) -> int:
 
 def _film(learner: str, batches: int, seed: int) -> FilmedYard:
     """One more batch, after that much training."""
-    pupil = Pupil("cranes", learner, seed)
-    pupil.train(batches)
-    world = cast(Cranes, pupil.fresh_world())
+    seed_run = SeedRun("cranes", learner, seed)
+    seed_run.train(batches)
+    world = cast(Cranes, seed_run.fresh_world())
     world.yard = yard = FilmedYard()
-    Trial(world, Freezable(pupil.learner, pupil.rng, frozen=True)).run_episodes(1, world.limit)
+    Trial(world, Freezable(seed_run.learner, seed_run.rng, frozen=True)).run_episodes(1, world.limit)
     return yard
 
 

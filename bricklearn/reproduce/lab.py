@@ -99,8 +99,8 @@ def advance(trial: Trial, episodes: int = ENDLESS, steps: int = ENDLESS) -> Scor
     )
 
 
-class Pupil:
-    """A learner in a world, both named as on the command line: `Pupil("pursuit:size=9", "q", seed)`.
+class SeedRun:
+    """A learner in a world, both named as on the command line: `SeedRun("pursuit:size=9", "q", seed)`.
 
     In place of its name, a task may be a function that makes its world from a seed.
     """

@@ -3,7 +3,7 @@
 import statistics
 
 from bricklearn.reproduce.findings import Figure, Findings, at_least, between, over, under
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Lab, SeedRun
 from bricklearn.reproduce.small_worlds import FAILS, failures, table_of
 from learner.rng import Random
 from sim.exact import policy_of, route, solve
@@ -69,12 +69,12 @@ def _speed(lab: Lab) -> list[Figure]:
 
 def _learn(learner: str, seed: int) -> tuple[int, int]:
     """The episodes before it knows a whole route, and the steps of all its episodes."""
-    pupil = Pupil("maze", learner, seed)
-    world, trial = table_of(pupil), pupil.trial
-    while trial.episodes < EPISODES and not route(world, policy_of(pupil.learner, world)):
-        pupil.train(episodes=1)
+    seed_run = SeedRun("maze", learner, seed)
+    world, trial = table_of(seed_run), seed_run.trial
+    while trial.episodes < EPISODES and not route(world, policy_of(seed_run.learner, world)):
+        seed_run.train(episodes=1)
     first_route = trial.episodes
-    pupil.train(episodes=EPISODES - first_route)
+    seed_run.train(episodes=EPISODES - first_route)
     return first_route, trial.steps
 
 

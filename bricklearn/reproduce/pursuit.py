@@ -6,7 +6,7 @@ from statistics import fmean, variance
 from typing import cast
 
 from bricklearn.reproduce.findings import Figure, Findings, Table, at_least, at_most, between, number, under
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Lab, SeedRun
 from learner.rng import VARIATION, Random
 from sim.worlds.pursuit import Pursuit
 
@@ -52,7 +52,7 @@ JUDGED = 2000  # the last episodes of a heat, which decide it
 def run(lab: Lab) -> Findings:
     unfinished: list[float] = []
 
-    def steps(train: Callable[..., Pupil], size: int, learner: str, seeds: int = SEEDS) -> list[float]:
+    def steps(train: Callable[..., SeedRun], size: int, learner: str, seeds: int = SEEDS) -> list[float]:
         def score(seed: int) -> tuple[float, float]:
             return _score(train(f"pursuit:size={size}", learner, seed), frozen=learner != DEFAULT)
 
@@ -87,31 +87,31 @@ def run(lab: Lab) -> Findings:
     return Findings(figures, tables=[_table_1(ps, q, default)], remarks=remarks)
 
 
-def _train(task: str, learner: str, seed: int) -> Pupil:
-    pupil = Pupil(task, learner, seed)
-    pupil.train(EPISODES)
-    return pupil
+def _train(task: str, learner: str, seed: int) -> SeedRun:
+    seed_run = SeedRun(task, learner, seed)
+    seed_run.train(EPISODES)
+    return seed_run
 
 
-def _multi_start(task: str, learner: str, seed: int) -> Pupil:
+def _multi_start(task: str, learner: str, seed: int) -> SeedRun:
     """Hunters soon settle on a way to search the field together, and some ways are much slower."""
 
-    def late_steps(episodes: int, pupil: Pupil) -> int:
-        pupil.train(episodes - JUDGED)
-        return pupil.train(JUDGED).steps
+    def late_steps(episodes: int, seed_run: SeedRun) -> int:
+        seed_run.train(episodes - JUDGED)
+        return seed_run.train(JUDGED).steps
 
     rng = Random(seed, VARIATION)
-    teams = [Pupil(task, learner, rng.bits()) for _ in range(HEATS[0][0])]
+    teams = [SeedRun(task, learner, rng.bits()) for _ in range(HEATS[0][0])]
     for count, episodes in HEATS:
         teams = sorted(teams[:count], key=partial(late_steps, episodes))
     return teams[0]
 
 
-def _score(pupil: Pupil, frozen: bool) -> tuple[float, float]:
+def _score(seed_run: SeedRun, frozen: bool) -> tuple[float, float]:
     """The mean rounds to a capture, and the share of episodes that were cut off."""
-    world = cast(Pursuit, pupil.fresh_world() if frozen else pupil.world)
+    world = cast(Pursuit, seed_run.fresh_world() if frozen else seed_run.world)
     before = world.rounds
-    score = pupil.examine(EXAM_EPISODES, world=world) if frozen else pupil.train(EXAM_EPISODES)
+    score = seed_run.examine(EXAM_EPISODES, world=world) if frozen else seed_run.train(EXAM_EPISODES)
     return (world.rounds - before) / EXAM_EPISODES, score.unfinished
 
 

@@ -20,7 +20,7 @@ from bricklearn.reproduce.findings import (
     number,
     under,
 )
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Lab, SeedRun
 from bricklearn.simulation import Simulation
 from robot.tasks.forage.percepts import NOTHING
 from robot.tasks.forage.world import MOVE, TURN, Forage
@@ -90,18 +90,18 @@ def _harvests(lab: Lab, simulation: Simulation, shares: Iterable[float]) -> dict
 
 
 def _foods(simulation: Simulation, share: float, seed: int) -> float:
-    pupil = Pupil(simulation.world, CLASSIC, seed)
+    seed_run = SeedRun(simulation.world, CLASSIC, seed)
     nothing, seen, touched = (1 - share, share, 0), (1, 0, 0), (0, 0, 1)
-    pupil.set_weights([DECISIVE * weight for weight in nothing + seen + touched])
-    return pupil.examine(steps=LESSONS * LESSON, world=pupil.world).successes / LESSONS
+    seed_run.set_weights([DECISIVE * weight for weight in nothing + seen + touched])
+    return seed_run.examine(steps=LESSONS * LESSON, world=seed_run.world).successes / LESSONS
 
 
 def _weights(simulation: Simulation, seed: int) -> list[np.ndarray]:
     """What Profit Sharing has learned at each mark: a row a percept, a column an action."""
-    pupil, tables = Pupil(simulation.world, f"{CLASSIC},initial={INITIAL}", seed), []
+    seed_run, tables = SeedRun(simulation.world, f"{CLASSIC},initial={INITIAL}", seed), []
     for mark in MARKS:
-        pupil.train(steps=mark - pupil.trial.steps)
-        tables.append(INITIAL + np.reshape(pupil.learner.memory()["credit"], (Forage.percepts, -1)))
+        seed_run.train(steps=mark - seed_run.trial.steps)
+        tables.append(INITIAL + np.reshape(seed_run.learner.memory()["credit"], (Forage.percepts, -1)))
     return tables
 
 

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from bricklearn.reproduce.lab import ENDLESS, Lab, Pupil
+from bricklearn.reproduce.lab import ENDLESS, Lab, SeedRun
 from learner.analysis import reaches_goal
 from sim.exact import policy_of
 from sim.worlds.table import TableWorld
@@ -14,13 +14,13 @@ FAILS = (
 MOST_PLAIN_STEPS = 10**5
 
 
-def table_of(pupil: Pupil) -> TableWorld:
-    return cast(TableWorld, pupil.world)
+def table_of(seed_run: SeedRun) -> TableWorld:
+    return cast(TableWorld, seed_run.world)
 
 
-def has_failed(pupil: Pupil) -> bool:
-    world = table_of(pupil)
-    return not reaches_goal(world.blueprint.model, world.blueprint.start, policy_of(pupil.learner, world))
+def has_failed(seed_run: SeedRun) -> bool:
+    world = table_of(seed_run)
+    return not reaches_goal(world.blueprint.model, world.blueprint.start, policy_of(seed_run.learner, world))
 
 
 def failures(
@@ -29,11 +29,11 @@ def failures(
     """For each seed, whether the learner fails after that much training."""
 
     def fails(seed: int) -> bool:
-        pupil = Pupil(task, learner, seed)
+        seed_run = SeedRun(task, learner, seed)
         if episodes == 1:  # over before compiled code would have started
-            pupil.trial.run_episodes(1, MOST_PLAIN_STEPS)
+            seed_run.trial.run_episodes(1, MOST_PLAIN_STEPS)
         else:
-            pupil.train(episodes, steps)
-        return has_failed(pupil)
+            seed_run.train(episodes, steps)
+        return has_failed(seed_run)
 
     return lab.each_seed(fails, seeds)

@@ -1,7 +1,7 @@
 """The rationality theorem: the worked example of Fig. 4, and what happens to credit that breaks it."""
 
 from bricklearn.reproduce.findings import Figure, Findings, exactly, over
-from bricklearn.reproduce.lab import CLASSIC, Lab, Pupil
+from bricklearn.reproduce.lab import CLASSIC, Lab, SeedRun
 from bricklearn.reproduce.small_worlds import FAILS, failures
 from learner.credit import meets_theorem
 
@@ -54,14 +54,14 @@ def run(lab: Lab) -> Findings:
 
 
 def _worked_example() -> dict[str, float]:
-    pupil = Pupil("chain:figure=4", f"{CLASSIC},ratio=0.5,initial={INITIAL}", seed=0)
-    world, trial = pupil.world, pupil.trial
+    seed_run = SeedRun("chain:figure=4", f"{CLASSIC},ratio=0.5,initial={INITIAL}", seed=0)
+    world, trial = seed_run.world, seed_run.trial
     for action in map(world.action_names.index, EPISODE):
         trial.choose()
         after, reward, outcome = world.step(action)
         trial.absorb(action, reward, after, outcome)
     return {
-        percept_name + action_name: INITIAL + pupil.learner.strength(percept, action)
+        percept_name + action_name: INITIAL + seed_run.learner.strength(percept, action)
         for percept, percept_name in enumerate(world.percept_names)
         for action, action_name in enumerate(world.action_names)
     }

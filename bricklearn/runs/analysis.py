@@ -112,7 +112,7 @@ def _rebuild_world(log: Log) -> World:
     raise BadInput(f'{log.path}, line 1: the field "task" does not describe the world that was logged.')
 
 
-class _Obedient(Learner):
+class _Greedy(Learner):
     """Takes its teacher's strongest actions, and counts the steps since the last reward."""
 
     def __init__(self, teacher: Learner, rng: Random) -> None:
@@ -130,11 +130,11 @@ class _Obedient(Learner):
 
 
 def _try_out(learner: Learner, world: World, rng: Random) -> tuple[bool, str]:
-    pupil = _Obedient(learner, rng)
-    trial, rewards = Trial(world, pupil), 0
+    greedy = _Greedy(learner, rng)
+    trial, rewards = Trial(world, greedy), 0
     while rewards < TRIAL_REWARDS:
         trial.step()
-        rewards += pupil.dry_steps == 0
-        if pupil.dry_steps == TRIAL_PATIENCE:
+        rewards += greedy.dry_steps == 0
+        if greedy.dry_steps == TRIAL_PATIENCE:
             return False, f"In a simulated trial it went {TRIAL_PATIENCE:,} steps without a reward."
     return True, f"In a simulated trial it earned {rewards} rewards in {trial.steps:,} steps."

@@ -14,7 +14,7 @@ DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 def draft_of(target: Path) -> Iterator[Path]:
     """A path to write to, which takes the target's place if the block ends well."""
     draft = target.with_name(target.name + ".new")
-    with blaming_disk(target):
+    with disk_errors(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
@@ -24,7 +24,7 @@ def draft_of(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def blaming_disk(place: Path) -> Iterator[None]:
+def disk_errors(place: Path) -> Iterator[None]:
     """A full or failing disk is a failure. Anything else means that the place was badly chosen."""
     try:
         yield

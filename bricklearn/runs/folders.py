@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bricklearn.runs.drafts import blaming_disk
+from bricklearn.runs.drafts import disk_errors
 from bricklearn.tasks import Plan
 from learner.errors import BadInput
 from robot.runs.run import EVENTS, LOG, PLAN, POLICY, save_plan
@@ -19,14 +19,14 @@ def new_run(plan: Plan, out: Path | None) -> Path:
     if out:
         refuse_taken(out)
     folder = writable_folder(out, plan["task"]["name"])
-    with writing(folder), blaming_disk(folder):
+    with writing(folder), disk_errors(folder):
         refuse_taken(folder)  # by a command that started at the same moment
         save_plan(str(folder), plan)
     return folder
 
 
 def refuse_taken(out: Path) -> None:
-    with blaming_disk(out):
+    with disk_errors(out):
         if any((out / name).exists() for name in (PLAN, LOG, POLICY)):
             raise BadInput(
                 f"{out} already holds a run. Add --resume to continue it, or choose another --out."
@@ -45,7 +45,7 @@ def discard_unstarted(folder: Path) -> None:
 
 def writable_folder(out: Path | None, name: str) -> Path:
     """Make `out`, or else the first free folder among ./runs/NAME-1, NAME-2 and so on."""
-    with blaming_disk(out or RUNS):
+    with disk_errors(out or RUNS):
         (out or RUNS).mkdir(parents=True, exist_ok=True)
         stem, number = re.sub(r"[^\w-]+", "-", name)[:60], 0
         while not out:
@@ -70,7 +70,7 @@ def writing(folder: Path) -> Iterator[None]:
     """Hold a run's folder, so that no second process writes into it and a viewer can tell it is live."""
     from filelock import FileLock, Timeout
 
-    with blaming_disk(folder):
+    with disk_errors(folder):
         try:
             held = FileLock(folder / LOCK, timeout=0.5).acquire()  # a viewer holds it for an instant
         except Timeout:

@@ -9,7 +9,7 @@ import numpy as np
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
 from bricklearn.runs.summary import saved_learner
 from learner.contracts import integers, reals
-from robot.runs.log_reader import Relearner, open_log, starting_learner
+from robot.runs.log_reader import Replayer, open_log, starting_learner
 
 TOLERANCE = 1e-9
 WORTH_COMPILING = 20_000  # steps; below that, starting Numba takes longer than it saves
@@ -18,8 +18,8 @@ WORTH_COMPILING = 20_000  # steps; below that, starting Numba takes longer than 
 class _Rows:
     """A chunk of steps, in tables that compiled code can read."""
 
-    def __init__(self, relearner: Relearner) -> None:
-        self.relearner = relearner
+    def __init__(self, replayer: Replayer) -> None:
+        self.replayer = replayer
         self.episode, self.percept, self.action, self.after, self.outcome = (
             integers(CHUNK) for _ in range(5)
         )
@@ -32,19 +32,17 @@ class _Rows:
     def feed(self, start: int, stop: int) -> None:
         for row in range(start, stop):
             episode, percept, action = self.episode[row], self.percept[row], self.action[row]
-            self.relearner.take(
-                episode, percept, action, self.reward[row], self.after[row], self.outcome[row]
-            )
+            self.replayer.take(episode, percept, action, self.reward[row], self.after[row], self.outcome[row])
 
 
-class Feeder:
-    """Feeds chunks of a log to a relearner; by compiled code, once that has turned out to be long."""
+class ChunkReplayer:
+    """Feeds chunks of a log to a replayer; by compiled code, once that has turned out to be long."""
 
-    def __init__(self, relearner: Relearner, compiles: bool = True) -> None:
-        self.learner = relearner.learner
+    def __init__(self, replayer: Replayer, compiles: bool = True) -> None:
+        self.learner = replayer.learner
         self.steps = 0
         self._compiles = compiles
-        self._rows = _Rows(relearner)
+        self._rows = _Rows(replayer)
         self._engine: Any = self._rows
         self._loaded: Chunk | None = None
 
@@ -62,11 +60,11 @@ class Feeder:
         self.steps += len(rows)
 
 
-class Relearning(Feeder):
+class Relearning(ChunkReplayer):
     """Brings the `learner` of a run forward from its start."""
 
     def __init__(self, header: dict[str, Any]) -> None:
-        super().__init__(Relearner(starting_learner(header)))
+        super().__init__(Replayer(starting_learner(header)))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from learner.contracts import World, reals
 from learner.loop import Trial, Watcher
 from robot.person import Person
-from robot.runs.log_reader import Log, Relearner, Reliver
+from robot.runs.log_reader import Log, Replayer, TrialReplayer
 from robot.runs.run import Run
 from sim.interrupts import uninterrupted
 
@@ -42,11 +42,13 @@ class SimulatedRun(Run):
         super().__init__(str(folder), person, repeatable=True)
         self.twin: Any = None
 
-    def feed(self, relearner: Relearner, past: Log) -> int:
+    def feed(self, replayer: Replayer, past: Log) -> int:
         from bricklearn.runs.chunks import read_chunks
-        from bricklearn.runs.replay import Feeder
+        from bricklearn.runs.replay import ChunkReplayer
 
-        feeder = Feeder(relearner, not isinstance(relearner, Reliver) or relearner.trial.world.compiles)
+        feeder = ChunkReplayer(
+            replayer, not isinstance(replayer, TrialReplayer) or replayer.trial.world.compiles
+        )
         for chunk in read_chunks(past, details=()):
             feeder.feed(chunk)
         return feeder.steps

@@ -5,9 +5,9 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from bricklearn.playback.events import Happenings
+from bricklearn.playback.events import EventReader
 from bricklearn.playback.places import is_run, runs_at
-from bricklearn.playback.run_reader import Recording
+from bricklearn.playback.run_reader import RunReader
 from bricklearn.runs import folders
 from learner.errors import BadInput
 from robot.runs.run import EVENTS, LOG, PLAN, STOP
@@ -32,7 +32,7 @@ class Following:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.lock = threading.Lock()
-        self.recording: Recording | None = None
+        self.recording: RunReader | None = None
         self.identity = ""
 
     def mark(self) -> str:
@@ -55,7 +55,7 @@ class Following:
                 run, happenings = self.recording.overview(), self.recording.happenings
                 run["curve"] = {total: self.recording.curve(total) for total in CURVE}
             else:
-                happenings = Happenings(self.folder / EVENTS)
+                happenings = EventReader(self.folder / EVENTS)
                 happenings.refresh()
                 run = {"steps": 0, "events": happenings.kept}
             ending = {} if live else happenings.ending or {}
@@ -98,7 +98,7 @@ class Following:
         if identity != self.identity or shrunk:  # the folder now holds another run
             self.identity, self.recording = identity, None
         if not self.recording and (self.folder / LOG).exists():
-            self.recording = Recording(self.folder)
+            self.recording = RunReader(self.folder)
         return not self.recording or self.recording.refresh(STEPS_PER_LOOK)
 
     def _stat(self, name: str, field: str) -> int:
@@ -108,7 +108,7 @@ class Following:
             return 0
 
 
-class Shelf:
+class RunList:
     """The runs that may be shown. A request picks one by name, and never gives a path."""
 
     def __init__(self, place: Path) -> None:

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from bricklearn.report.page import WEB, render
 from bricklearn.strict_json import to_json
 from bricklearn.view import forms, playground
-from bricklearn.view.following import Following, Shelf
+from bricklearn.view.following import Following, RunList
 from bricklearn.view.guard import Guard
 from bricklearn.view.paced import PacedRun, PacedRuns
 from learner.errors import BadInput, BricklearnError
@@ -57,14 +57,14 @@ def _file(request: Request) -> Response:
 class RunDesk:
     """Answers about runs."""
 
-    def __init__(self, shelf: Shelf, paced: PacedRuns) -> None:
-        self.shelf = shelf
+    def __init__(self, runs: RunList, paced: PacedRuns) -> None:
+        self.runs = runs
         self.paced = paced
 
     async def status(self, request: Request) -> Response:
         """Answers as soon as the run has news, or after a moment without."""
         look = forms.Look.read(dict(request.query_params))
-        following = await run_in_threadpool(self.shelf.follow, look.run)
+        following = await run_in_threadpool(self.runs.follow, look.run)
         deadline = time.monotonic() + WAIT_SECONDS
         while following.mark() == look.seen and time.monotonic() < deadline:
             await asyncio.sleep(LOOK_SECONDS)
@@ -76,7 +76,7 @@ class RunDesk:
 
     def report(self, request: Request) -> Response:
         try:
-            page = render([self.shelf.follow(forms.RunName.read(dict(request.query_params)).run).folder])
+            page = render([self.runs.follow(forms.RunName.read(dict(request.query_params)).run).folder])
         except BadInput as error:
             return PlainTextResponse(str(error).encode(errors="replace"), 404)
         # The page brings the rest of its policy with it.
@@ -86,22 +86,22 @@ class RunDesk:
         folder = self.paced.start(
             form.task, form.learner.strip() or None, form.actions, form.seed, form.speed
         )
-        return {"run": self.shelf.add(folder)}
+        return {"run": self.runs.add(folder)}
 
     def pace(self, form: forms.Pace) -> None:
         self._own(form.run).speed = form.speed
 
     def _own(self, name: str) -> PacedRun:
-        if run := self.paced.find(self.shelf.follow(name).folder):
+        if run := self.paced.find(self.runs.follow(name).folder):
             return run
         raise BadInput("That works only while a run that was started from this page is going.")
 
     def routes(self) -> list[Route]:
-        follow = self.shelf.follow
+        follow = self.runs.follow
         return [
             Route("/api/status", self.status),
             Route("/report", self.report),
-            _route("GET", "runs", forms.Form, lambda _: self.shelf.listing()),
+            _route("GET", "runs", forms.Form, lambda _: self.runs.listing()),
             _route("GET", "reel", forms.Place, lambda form: follow(form.run).reel(form.first)),
             _route("POST", "start", forms.NewRun, self.start),
             _route("POST", "stop", forms.RunName, lambda form: follow(form.run).stop()),
@@ -138,7 +138,7 @@ def _playground_routes() -> list[Route]:
 def make_app(place: Path, paced: PacedRuns, port: int) -> ASGIApp:
     """`place` is a run's folder, or a folder of runs."""
     routes = [
-        *RunDesk(Shelf(place), paced).routes(),
+        *RunDesk(RunList(place), paced).routes(),
         *_playground_routes(),
         Route("/", _file),
         Route("/{name}", _file),

@@ -8,7 +8,7 @@ from learner.errors import BricklearnError, RunFailed
 from robot.brick import lock
 from robot.brick.laptop import AttachedLaptop, Laptop
 from robot.brick.panel import Panel
-from robot.brick.person import Attendant
+from robot.brick.person import BrickPerson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,15 +19,15 @@ CARD_FAILED = "Cannot write to {}: {}. Free some space or check the card."
 BUG = "{}: {}. The steps so far are kept; try --resume."
 
 
-class Session:
+class Job:
     def __init__(self, attached: bool, present: bool) -> None:
         self.panel = Panel()
         self.attached = attached
         self.laptop = AttachedLaptop(_thread.interrupt_main) if attached else Laptop()
-        self.person = Attendant(self.panel, self.laptop, present)
+        self.person = BrickPerson(self.panel, self.laptop, present)
         self.ending = False
 
-    def conduct(self, job: str, folder: str = lock.HOME) -> int:
+    def run(self, job: str, folder: str = lock.HOME) -> int:
         """Do the job, which is run, calibrate or menu, and return the exit status."""
         result, reason, message, status = None, "failed", "", 1
         try:

@@ -12,7 +12,7 @@ DONE = {"enter": True}
 YES_OR_NO = {"enter": True, "up": True, "right": True, "down": False, "left": False}
 
 
-class Attendant(Person):
+class BrickPerson(Person):
     """The lights are green while the robot works, amber while it waits for someone, and red on failure."""
 
     def __init__(self, panel: Panel, laptop: Laptop, present: bool) -> None:

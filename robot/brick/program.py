@@ -33,7 +33,6 @@ def _dispatch(arguments: "list[str]") -> int:
         return 0
     if (job, len(folders)) not in (("run", 1), ("calibrate", 1), ("menu", 0)):
         raise BadInput(USAGE)
-    from robot.brick.job import Session
+    from robot.brick.job import Job
 
-    session = Session(attached="--attached" in arguments, present="--yes" not in arguments)
-    return session.conduct(job, *folders)
+    return Job(attached="--attached" in arguments, present="--yes" not in arguments).run(job, *folders)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Onlooker(Person):
+class WatchingPerson(Person):
     """Hears the news, but cannot reach the robot: a world that repeats exactly is one that nobody touches."""
 
     def __init__(self, person: Person) -> None:
@@ -43,7 +43,7 @@ class Stoppable:
 def teach(robot: Robot, run: Run) -> None:
     """Carry out the run's plan with this robot, from wherever the run had got to."""
     plan, task = run.plan, load_task(run.plan["task"])
-    person = Onlooker(run.person) if run.repeatable else run.person
+    person = WatchingPerson(run.person) if run.repeatable else run.person
     stoppable = Stoppable(robot, run.path(STOP))  # type: Any
     try:
         robot.open(task.senses(plan["settings"]["robot"]), task.motors)
@@ -54,7 +54,7 @@ def teach(robot: Robot, run: Run) -> None:
         else:
             setup = run.past.header
         world = task.world(robot, plan, setup, plan["seed"])
-        run.train(world, setup, task.supervisor(world, stoppable, plan, person, run.events))
+        run.train(world, setup, task.monitor(world, stoppable, plan, person, run.events))
         world.finish()
     finally:
         robot.close()

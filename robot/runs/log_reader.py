@@ -141,7 +141,7 @@ def starting_learner(header: "dict[str, Any]") -> Learner:
     return learner
 
 
-class Relearner:
+class Replayer:
     """Feeds logged steps to a learner, in order."""
 
     def __init__(self, learner: Learner) -> None:
@@ -168,7 +168,7 @@ class Relearner:
             self.learner.begin()
 
 
-class Reliver(Relearner):
+class TrialReplayer(Replayer):
     """Takes a whole trial through its log. The world follows for as long as it stays `in_step` with it."""
 
     def __init__(self, trial: Trial, in_step: bool) -> None:

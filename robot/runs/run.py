@@ -11,9 +11,9 @@ from learner.loop import Trial
 from robot.backends.seam import DeviceLost
 from robot.person import Person
 from robot.runs import log_writer
-from robot.runs.log_reader import Log, Relearner, Reliver, starting_learner
+from robot.runs.log_reader import Log, Replayer, TrialReplayer, starting_learner
 from robot.runs.log_writer import Events, Journal, StepLog
-from robot.supervision import Supervisor
+from robot.supervision import Monitor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Run:
             )
         )
 
-    def train(self, world: World, setup: "dict[str, Any]", supervisor: "Supervisor | None" = None) -> None:
+    def train(self, world: World, setup: "dict[str, Any]", monitor: "Monitor | None" = None) -> None:
         """Learn until the plan's actions are spent. `setup` goes into the header of a new log."""
         header = self.past.header if self.past else make_header(self.plan, world, setup)
         if header["world"] != outline(world):
@@ -93,23 +93,23 @@ class Run:
             if self.past:
                 self._catch_up(trial, self.past)
             self.trial, trial.watcher = trial, self.steps
-            self._carry_on(trial, supervisor or Supervisor())
+            self._carry_on(trial, monitor or Monitor())
         finally:
             journal.close()
 
     def _catch_up(self, trial: Trial, past: Log) -> None:
         """Live through the log again, so that a simulated run goes on exactly as an unbroken one would."""
-        reliver, steps = Reliver(trial, self.repeatable), self.steps
-        self.feed(reliver, past)
-        steps.steps, steps.episode, steps.in_episode = trial.steps, reliver.episode, trial.age > 0
-        if not reliver.in_step:
+        replayer, steps = TrialReplayer(trial, self.repeatable), self.steps
+        self.feed(replayer, past)
+        steps.steps, steps.episode, steps.in_episode = trial.steps, replayer.episode, trial.age > 0
+        if not replayer.in_step:
             self._abandon_episode(trial)
 
-    def feed(self, relearner: Relearner, past: Log) -> int:
+    def feed(self, replayer: Replayer, past: Log) -> int:
         """Feed it the whole log, and return the number of steps. The laptop has a faster way."""
         step = {"step": 0}
         for step in past:
-            relearner.feed(step)
+            replayer.feed(step)
         return step["step"]
 
     def _abandon_episode(self, trial: Trial) -> None:
@@ -118,9 +118,9 @@ class Run:
         trial.abandon_episode()
         self.steps.in_episode = False
 
-    def _carry_on(self, trial: Trial, supervisor: Supervisor) -> None:
+    def _carry_on(self, trial: Trial, monitor: Monitor) -> None:
         total, glanced, stop_file = self.plan["actions"], -GLANCE_SECONDS, self.path(STOP)
-        supervisor.start()
+        monitor.start()
         while trial.steps < total:
             if time.monotonic() - glanced >= GLANCE_SECONDS:
                 glanced = time.monotonic()
@@ -130,10 +130,10 @@ class Run:
             try:
                 self.advance(trial)
                 self.events.step = trial.steps
-                supervisor.check()
+                monitor.check()
             except DeviceLost as loss:
                 self._abandon_episode(trial)
-                supervisor.recover(loss)
+                monitor.recover(loss)
         self.person.progress(trial.steps, total, trial.successes)
 
     def advance(self, trial: Trial) -> None:
@@ -147,7 +147,7 @@ class Run:
         if steps != self.steps.steps:  # stopped between learning a step and logging it: the log decides
             past = Log(self.path(LOG))
             learner = starting_learner(past.header)
-            steps = self.feed(Relearner(learner), past)
+            steps = self.feed(Replayer(learner), past)
         self.events.step = steps
         storage.save(self.path(POLICY), policy.snapshot(learner, self.plan["task"], self.choice, steps))
 

@@ -3,7 +3,7 @@
 from learner.contracts import World, integers
 from learner.rng import WORLD, Random
 from robot.backends.seam import Robot
-from robot.monitor import Caretaker, patiently
+from robot.monitor import RobotMonitor, retry_on_loose_cable
 from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wiring
 from robot.wheeled.drive import Drive
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from robot.person import Person
     from robot.runs.log_writer import Events
-    from robot.supervision import Supervisor
+    from robot.supervision import Monitor
     from robot.wheeled.commands import Commands
     from robot.wheeled.judges import Judge
 
@@ -135,7 +135,7 @@ class RobotTask:
 
             person.tell("Learning the commands.")
             search = CommandSearch(judge, wanted, plan["seed"], events)
-            commands = patiently(search.run, robot, settings, person, events)
+            commands = retry_on_loose_cable(search.run, robot, settings, person, events)
             events.add("commands", commands=commands, source=judge.source, pulses=judge.prober.pulses)
             return commands
         if not plan["declared"]:
@@ -161,7 +161,7 @@ class RobotTask:
     def world(self, robot: Robot, plan: "Data", setup: "Data", seed: int) -> RobotWorld:
         raise NotImplementedError
 
-    def supervisor(
+    def monitor(
         self, world: RobotWorld, robot: Robot, plan: "Data", person: "Person", events: "Events"
-    ) -> "Supervisor":
-        return Caretaker(world, robot, plan["settings"]["robot"], person, events)
+    ) -> "Monitor":
+        return RobotMonitor(world, robot, plan["settings"]["robot"], person, events)

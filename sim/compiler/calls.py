@@ -56,7 +56,7 @@ def _signature(function: FunctionType, arguments: tuple[Any, ...], keywords: dic
 
 
 @cache
-def teach_function(function: FunctionType) -> None:
+def register_function(function: FunctionType) -> None:
     class Call(AbstractTemplate):
         key = function
 

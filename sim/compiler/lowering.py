@@ -19,7 +19,7 @@ from numba.extending import (
     unbox,
 )
 
-from sim.compiler.calls import Method, teach_function
+from sim.compiler.calls import Method, register_function
 from sim.compiler.fingerprint import dependencies, methods
 from sim.compiler.layout import LAYOUTS, Layout, Sequence
 
@@ -36,20 +36,20 @@ class Instance(types.Type):
         return LAYOUTS[self.name]
 
 
-class Table(types.Type):
+class ArrayType(types.Type):
     """A pointer and a length. Indices are not checked, and do not count from the end."""
 
     def __init__(self, item: Any) -> None:
         self.item = item
-        super().__init__(f"Table[{item}]")
+        super().__init__(f"ArrayType[{item}]")
 
 
 register_model(Instance)(models.OpaqueModel)
 
 
-@register_model(Table)
-class TableModel(models.StructModel):
-    def __init__(self, manager: Any, table: Table) -> None:
+@register_model(ArrayType)
+class ArrayModel(models.StructModel):
+    def __init__(self, manager: Any, table: ArrayType) -> None:
         super().__init__(manager, table, [("items", types.CPointer(table.item)), ("length", types.int64)])
 
 
@@ -57,7 +57,7 @@ def numba_type(kind: str | Sequence | Layout) -> Any:
     if isinstance(kind, Layout):
         return Instance(kind.name)
     if isinstance(kind, Sequence):
-        return Table(ITEMS[kind.item] if kind.item in ITEMS else numba_type(kind.item))
+        return ArrayType(ITEMS[kind.item] if kind.item in ITEMS else numba_type(kind.item))
     return NUMBERS[kind]
 
 
@@ -104,7 +104,7 @@ def _get_attribute(context: Any, builder: Any, instance: Instance, pointer: Any,
         return context.get_constant(context.typing_context.resolve_value_type(value), value)
     kind, slot = _slot(context, builder, instance, pointer, name)
     region = f"{instance}.{name}"
-    if isinstance(kind, Table):  # part by part, since LLVM drops the region when it splits a load itself
+    if isinstance(kind, ArrayType):  # part by part, since LLVM drops the region when it splits a load itself
         parts = [builder.load(cgutils.gep_inbounds(builder, slot, 0, part)) for part in range(2)]
         return cgutils.make_anonymous_struct(builder, [_apart(builder, part, region) for part in parts])
     return context.data_model_manager[kind].from_data(builder, _apart(builder, builder.load(slot), region))
@@ -121,24 +121,24 @@ def _set_attribute(context: Any, builder: Any, signature: Any, args: Any, name: 
     _apart(builder, stored, f"{instance}.{name}")
 
 
-def _widened(table: Table) -> Any:
+def _widened(table: ArrayType) -> Any:
     """Python has one kind of integer, so narrow items widen as they are read."""
     return types.int64 if isinstance(table.item, types.Integer) else table.item
 
 
 @type_callable(operator.getitem)
 def _type_getitem(_: Any) -> Any:
-    return lambda table, index: _widened(table) if isinstance(table, Table) else None
+    return lambda table, index: _widened(table) if isinstance(table, ArrayType) else None
 
 
 @type_callable(operator.setitem)
 def _type_setitem(_: Any) -> Any:
-    return lambda table, index, value: types.none if isinstance(table, Table) else None
+    return lambda table, index, value: types.none if isinstance(table, ArrayType) else None
 
 
 @type_callable(len)
 def _type_len(_: Any) -> Any:
-    return lambda table: types.int64 if isinstance(table, Table) else None
+    return lambda table: types.int64 if isinstance(table, ArrayType) else None
 
 
 def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -146,31 +146,31 @@ def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(builder.extract_value(args[0], 0), [index], inbounds=True)
 
 
-@lower_builtin(operator.getitem, Table, types.Integer)
+@lower_builtin(operator.getitem, ArrayType, types.Integer)
 def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     item = _apart(builder, builder.load(_item(context, builder, signature, args)), str(signature.args[0]))
     return context.cast(builder, item, signature.args[0].item, signature.return_type)
 
 
-@lower_builtin(operator.setitem, Table, types.Integer, types.Any)
+@lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     item = context.cast(builder, args[2], signature.args[2], signature.args[0].item)
     _apart(builder, builder.store(item, _item(context, builder, signature, args)), str(signature.args[0]))
     return context.get_dummy_value()
 
 
-@lower_builtin(len, Table)
+@lower_builtin(len, ArrayType)
 def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_value(args[0], 1)
 
 
 @cache
-def teach(layout: Layout) -> None:
+def register_layout(layout: Layout) -> None:
     """Make the methods of this layout's class, and of all that it holds, callable from compiled code."""
     for value in dependencies(layout.cls).values():
         if isinstance(value, FunctionType):
-            teach_function(value)
+            register_function(value)
     for kind in layout.fields.values():
         inner = kind.item if isinstance(kind, Sequence) else kind
         if isinstance(inner, Layout):
-            teach(inner)
+            register_layout(inner)

@@ -14,7 +14,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from sim.compiler.fingerprint import methods
 from sim.compiler.layout import Layout, Sequence, Shape, is_plain_class, layout_of, shape_of
-from sim.compiler.lowering import Instance, teach
+from sim.compiler.lowering import Instance, register_layout
 from sim.compiler.pages import Pages
 from sim.interrupts import uninterrupted
 
@@ -87,7 +87,7 @@ def _entry(layout: Layout, method: str) -> Callable[..., Any]:
 
     The name gives it cache files of its own, which processes compiling side by side cannot mix up.
     """
-    teach(layout)
+    register_layout(layout)
     plain = methods(layout.cls)[method]
     entry = FunctionType(plain.__code__, plain.__globals__, method, plain.__defaults__)
     entry.__qualname__ = f"{layout.name}_{method}_{_adapter_digest()}"

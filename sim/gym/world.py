@@ -73,13 +73,16 @@ def resolve_gym(text: str) -> dict[str, Any]:
 def build_gym(task: dict[str, Any], seed: int) -> GymWorld:
     options = dict(task["options"])
     binning = {key: options.pop(key) for key in BINNING if key in options}
-    with _blaming(task["name"]), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    with (
+        _environment_errors(task["name"]),
+        warnings.catch_warnings(action="ignore", category=DeprecationWarning),
+    ):
         env = gymnasium.make(task["name"].removeprefix(PREFIX), **{"disable_env_checker": True, **options})
         return GymWorld(env.env if isinstance(env, OrderEnforcing) else env, seed, **binning)
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _environment_errors(name: str) -> Iterator[None]:
     """An environment is other people's code, and may raise anything at an option that it dislikes."""
     try:
         yield

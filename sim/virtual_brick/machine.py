@@ -202,7 +202,7 @@ class Machine:
         if self.is_first_look and sense in ("ambient", "beacon", "reflect"):
             self.is_first_look = False
             if sense == "reflect":  # a robot that looks down is meant to be on the track
-                self.robot.stage.start_on_track()
+                self.robot.placement.start_on_track()
                 self.old_readings = {}
         return self.old_readings.get(sense) or self._sense(sense)
 

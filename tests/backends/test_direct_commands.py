@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robot.backends.stock import bytecode as op
-from robot.backends.stock.bytecode import Reply, Request, constant, variable
+from robot.backends.stock.bytecode import DirectCommand, Reply, constant, variable
 from sim.virtual_brick.stock.firmware import Operands
 
 BATTERY = "0E 00 2A 00 00 09 00 81 01 60 81 02 64 81 12 68"
@@ -49,7 +49,7 @@ OPERATIONS = {
 
 
 def request_for(vector):
-    request = Request()
+    request = DirectCommand()
     for operation in OPERATIONS[vector]:
         if isinstance(operation, int):
             request.wait(operation)

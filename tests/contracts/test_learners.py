@@ -13,7 +13,7 @@ from learner.catalogue import LEARNERS, make_learner, resolve
 from learner.contracts import GOING, NO_ACTION, OUTCOMES
 from learner.errors import BadInput
 from learner.loop import Trial, Watcher
-from robot.runs.log_reader import Relearner
+from robot.runs.log_reader import Replayer
 from sim.compiler import Twin
 
 VARIANTS = [
@@ -60,11 +60,11 @@ def test_the_seed_fixes_every_choice(choice):
 @pytest.mark.parametrize("choice", VARIANTS)
 def test_its_steps_alone_rebuild_it(choice):
     trial = lived(choice)
-    relearner = Relearner(start(choice, seed=99).learner)
+    replayer = Replayer(start(choice, seed=99).learner)
     for step in trial.watcher.steps:
-        relearner.feed(step)
+        replayer.feed(step)
     assert trial.successes > 0
-    assert relearner.learner.memory() == trial.learner.memory()
+    assert replayer.learner.memory() == trial.learner.memory()
 
 
 @pytest.mark.parametrize("choice", VARIANTS)

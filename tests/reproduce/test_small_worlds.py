@@ -1,11 +1,11 @@
 import pytest
 
-from bricklearn.reproduce import conduct
+from bricklearn.reproduce import run_experiment
 from bricklearn.reproduce.lab import Lab
 
 
 def figures(experiment):
-    return {figure.name: figure for figure in conduct(experiment, Lab()).findings.figures}
+    return {figure.name: figure for figure in run_experiment(experiment, Lab()).findings.figures}
 
 
 def test_the_theorem_reproduces_and_figure_4_is_exact():

@@ -51,12 +51,12 @@ def helper():
 
 @pytest.fixture
 def forage(diary, helper):
-    """A world that has been set up, and its supervisor."""
+    """A world that has been set up, and its monitor."""
 
     def forage(tables=None, seed=0, **settings):
         robot, plan = set_out(tables or {}, seed, **settings)
         world = TASK.world(robot, plan, TASK.set_up(robot, plan, Person(), Events()), seed)
-        return world, TASK.supervisor(world, robot, plan, helper, diary)
+        return world, TASK.monitor(world, robot, plan, helper, diary)
 
     return forage
 

@@ -111,13 +111,13 @@ def test_it_learns_the_papers_rules(forage, seed):
 @pytest.mark.parametrize(("before", "after"), [(5, 12), (5, 40), (30, 3)])
 @pytest.mark.parametrize("steps_to_change", [1, 1000])
 def test_it_follows_a_change_in_the_rooms_light(forage, diary, before, after, steps_to_change):
-    world, supervisor = forage({"arena": {"room_light": before}})
+    world, monitor = forage({"arena": {"room_light": before}})
     trial = trial_in(world)
     trial.audit(300)
     for step in range(1, 1001):
         world.robot.sensors.room_light = before + (after - before) * min(step / steps_to_change, 1)
         trial.audit(1)
-        supervisor.check()
+        monitor.check()
     foods = trial.successes
     trial.audit(500)
     assert world.eye.dark == pytest.approx(after, abs=1)
@@ -134,12 +134,12 @@ def test_a_run_that_starts_at_the_food_does_not_earn_it(forage):
 
 
 def test_wedged_against_a_wall_it_frees_itself(forage, diary):
-    world, supervisor = forage({"lamp": LAMP})
+    world, monitor = forage({"lamp": LAMP})
     drive_up(world, x=20, y=80)
     freed = []
     for _ in range(11):
         world.step(MOVE)
-        supervisor.check()
+        monitor.check()
         freed.append(world.freed)
     assert freed == [False] * 10 + [True] and not world.robot.touch
     assert list(world.outputs) == [52, 52, 0]  # the learner's action, not the freeing

@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from bricklearn import plans
 from bricklearn.playback import run_reader as recording_module
-from bricklearn.playback.run_reader import Recording
+from bricklearn.playback.run_reader import RunReader
 from bricklearn.simulation import Simulation
 
 ALL_CHANGES = 10**9
 
 
 def read(folder):
-    recording = Recording(folder)
+    recording = RunReader(folder)
     recording.refresh()
     return recording
 

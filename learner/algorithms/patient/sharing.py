@@ -53,14 +53,14 @@ class PatientSharing(Learner):
 
     def act(self, percept: int) -> int:
         row, action = percept * self.actions, self.patience.action
-        if self.is_desperate():
+        if self.has_waited_too_long():
             action = self.rng.below(self.actions)
         elif action == NO_ACTION or self.patience.run >= self.patience.limit(row + action):
             action = self.most_promising(percept)
         self.chosen = row + action
         return action
 
-    def is_desperate(self) -> bool:
+    def has_waited_too_long(self) -> bool:
         """Where states look alike, method can miss the one sequence that pays, so chance gets its turns."""
         return self.waited >= self.long_wait and self.waited // self.long_wait % 2 == 1
 
@@ -155,11 +155,13 @@ class PatientSharing(Learner):
 
     def explored(self) -> bool:
         percept, action = divmod(self.chosen, self.actions)
-        return self.is_desperate() or self.outlook.is_untried(self.chosen) or action != self.best(percept)
+        return (
+            self.has_waited_too_long() or self.outlook.is_untried(self.chosen) or action != self.best(percept)
+        )
 
     def explain(self, percept: int, action: int) -> str:
         row, patience = percept * self.actions, self.patience
-        if self.is_desperate():
+        if self.has_waited_too_long():
             return "no reward for {} actions, so it acts at random for a while".format(self.waited)
         if action == patience.action:
             limit = max(math.ceil(patience.limit(row + action)), patience.run + 1)

@@ -40,7 +40,7 @@ def variable(offset: int, is_global: bool) -> bytes:
     return bytes([scope | 0x81, offset]) if offset < 256 else struct.pack("<BH", scope | 0x82, offset)
 
 
-class Request:
+class DirectCommand:
     """Operations for the brick to run in order, and the layout of the results that they send back."""
 
     def __init__(self) -> None:
@@ -82,7 +82,7 @@ class Request:
 class Reply:
     """Picks one request's reply out of a stream that may also hold old, repeated or broken ones."""
 
-    def __init__(self, request: Request, counter: int) -> None:
+    def __init__(self, request: DirectCommand, counter: int) -> None:
         size = request.result_bytes()
         self.layout = request.layout
         self.length = HEAD.size + size

@@ -6,7 +6,7 @@ import time
 import serial
 
 from learner.errors import BadInput, RunFailed
-from robot.backends.stock.bytecode import Reply, Request
+from robot.backends.stock.bytecode import DirectCommand, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class SerialLink:
                 "is using it.".format(self.name, os.strerror(error.errno) if error.errno else error)
             ) from None
 
-    def exchange(self, request: Request, seconds: float) -> "tuple[Any, ...]":
+    def exchange(self, request: DirectCommand, seconds: float) -> "tuple[Any, ...]":
         """Send the request once, and return its results if they come within `seconds`."""
         self.counter = (self.counter + 1) % 65536
         reply = Reply(request, self.counter)

@@ -6,7 +6,7 @@ import time
 from robot.backends.devices import KINDS
 from robot.backends.seam import PORTS, DeviceLost
 from robot.backends.stock import bytecode as op
-from robot.backends.stock.bytecode import LAYER, Request
+from robot.backends.stock.bytecode import LAYER, DirectCommand
 from robot.backends.stock.link import NoReply, SerialLink
 from robot.backends.wired import BRAKING_MS, READ_TRIES, WiredRobot, loose, motor_label
 
@@ -51,7 +51,7 @@ class SerialRobot(WiredRobot):
 
     def _connect(self) -> "dict[str, Any]":
         self.link, self.silent = SerialLink(self.port), False
-        request, text = Request(), "{}s".format(TEXT_BYTES)
+        request, text = DirectCommand(), "{}s".format(TEXT_BYTES)
         request.add(op.COM_GET, op.GET_ID, op.BLUETOOTH, TEXT_BYTES, request.result(text))
         request.add(op.COM_GET, op.GET_BRICKNAME, TEXT_BYTES, request.result(text))
         request.add(op.UI_READ, op.GET_FW_VERS, TEXT_BYTES, request.result(text))
@@ -61,7 +61,7 @@ class SerialRobot(WiredRobot):
         self.identity = identity.upper()
         return {"identity": self.identity, "name": name, "firmware": firmware, "battery": round(volts, 2)}
 
-    def _exchange(self, request: Request, seconds: float) -> "Iterator[Any]":
+    def _exchange(self, request: DirectCommand, seconds: float) -> "Iterator[Any]":
         assert self.link
         try:
             results = self.link.exchange(request, seconds)
@@ -71,7 +71,7 @@ class SerialRobot(WiredRobot):
         self.silent = False
         return iter(results)
 
-    def _ask(self, request: Request, seconds: float = REPLY_SECONDS) -> "Iterator[Any]":
+    def _ask(self, request: DirectCommand, seconds: float = REPLY_SECONDS) -> "Iterator[Any]":
         """For a request that starts no motor, and so may be repeated. Two silences in a row are final."""
         if not self.silent:
             try:
@@ -81,7 +81,7 @@ class SerialRobot(WiredRobot):
         return self._exchange(request, REPLY_SECONDS)
 
     def plugged_in(self) -> "tuple[dict[str, str], dict[str, str]]":
-        request = Request()
+        request = DirectCommand()
         for port in OUTPUTS + INPUTS:
             _add_type_query(request, port)
         numbers = dict(zip(OUTPUTS + INPUTS, self._ask(request)))
@@ -96,7 +96,7 @@ class SerialRobot(WiredRobot):
         return motors, sensors
 
     def pulse(self, a: int, b: int, c: int, ms: int) -> None:
-        request = Request()
+        request = DirectCommand()
         for index, speed in enumerate((a, b, c)):
             if speed and ms and PORTS[index] in self.ports:
                 request.add(op.OUTPUT_TIME_SPEED, LAYER, 1 << index, speed, 0, ms, 0, op.BRAKE)
@@ -117,12 +117,12 @@ class SerialRobot(WiredRobot):
         raise loose(culprit)
 
     def _read_after(self, ms: int) -> "Iterator[Any]":
-        request = Request()
+        request = DirectCommand()
         request.wait(ms)
         self._add_reads(request)
         return self._ask(request, ms / 1000 + READ_SECONDS)
 
-    def _add_reads(self, request: Request) -> None:
+    def _add_reads(self, request: DirectCommand) -> None:
         for source in self.sources:
             # Naming the mode costs nothing while it holds. If it has fallen back, the firmware restores it.
             read, kind = (op.READY_RAW, "i") if source.sense == "beacon" else (op.READY_SI, "f")
@@ -154,13 +154,13 @@ class SerialRobot(WiredRobot):
         return ""
 
     def wait(self, ms: int) -> None:
-        request = Request()
+        request = DirectCommand()
         request.wait(ms)
         _add_clock(request)
         self.note_time(next(self._ask(request)) / 1000)
 
     def stop_motors(self) -> bool:
-        request = Request()
+        request = DirectCommand()
         request.add(op.OUTPUT_STOP, LAYER, ALL_OUTPUTS, op.BRAKE)
         request.add(op.OUTPUT_TEST, LAYER, ALL_OUTPUTS, request.result("b"))
         return bool(next(self._ask(request)))
@@ -185,11 +185,11 @@ def _address(port: str) -> int:
     return INPUTS.index(port) if port in INPUTS else op.FIRST_OUTPUT + OUTPUTS.index(port)
 
 
-def _add_type_query(request: Request, port: str) -> None:
+def _add_type_query(request: DirectCommand, port: str) -> None:
     request.add(op.INPUT_DEVICE, op.GET_TYPEMODE, LAYER, _address(port), request.result("b"), request.local())
 
 
-def _add_clock(request: Request) -> None:
+def _add_clock(request: DirectCommand) -> None:
     """Put off the brick's sleep, and read its milliseconds. TIMER_READ would restart with each request."""
     request.add(op.KEEP_ALIVE, request.local())
     request.add(op.TIMER_WAIT, 0, request.result("I"))

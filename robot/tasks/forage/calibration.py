@@ -32,7 +32,7 @@ TURN_SHARE = 0.62  # of the view, which leaves room for slip and for food that i
 WIDEST_TURN = 30.0  # degrees; more could step over the food's width at the bumper
 
 
-class Survey:
+class Calibrator:
     """The measurements, in the order in which `run` takes them."""
 
     def __init__(self, drive: Drive, food: str, person: "Person", was_declared: bool) -> None:

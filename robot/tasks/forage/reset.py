@@ -17,7 +17,7 @@ LOOKS = 15  # in a whole turn
 ATTEMPTS = 3
 
 
-class Departure:
+class ForageReset:
     """It reckons its way by the encoders, with the food at the origin. All of it compiles."""
 
     def __init__(self, drive: Drive, eye: Eye, rng: Random) -> None:

@@ -3,10 +3,10 @@
 from learner.contracts import GOAL, GOING
 from learner.errors import RunFailed
 from robot.backends.seam import MAX_PULSE_MS, Robot
-from robot.monitor import Caretaker, patiently
+from robot.monitor import RobotMonitor, retry_on_loose_cable
 from robot.tasks.base import RobotTask, RobotWorld
 from robot.tasks.forage.percepts import NOTHING, PERCEPT_NAMES, SEEN, TOUCHED, Eye
-from robot.tasks.forage.reset import Departure
+from robot.tasks.forage.reset import ForageReset
 from robot.wheeled.commands import spell
 from robot.wheeled.drive import DEGREES_PER_PERCENT_MS, Drive
 
@@ -37,7 +37,7 @@ class Forage(RobotWorld):
         super().__init__(robot, plan, setup, seed)
         settings, calibration = plan["settings"]["robot"], setup["calibration"]
         self.eye = Eye(calibration)
-        self.departure = Departure(self.drive, self.eye, self.rng)
+        self.departure = ForageReset(self.drive, self.eye, self.rng)
         self.pulse_ms = settings["pulse_ms"]
         self.move_speed = settings["move_speed"]
         self.hand_speed = settings["hand_speed"]
@@ -103,7 +103,7 @@ class Forage(RobotWorld):
         return 1.0 if self.robot.touch and self.percept != TOUCHED else 0.0, self.eye.dark
 
 
-class FoodWatch(Caretaker):
+class FoodMonitor(RobotMonitor):
     """Also minds the food and the light."""
 
     def __init__(
@@ -174,22 +174,24 @@ class ForageTask(RobotTask):
                 check_hand(commands, stored["commands"])
             calibration = stored
         else:
-            from robot.tasks.forage.calibration import Survey
+            from robot.tasks.forage.calibration import Calibrator
 
-            survey = Survey(
+            calibrator = Calibrator(
                 Drive(robot, commands, settings), settings["food"], person, bool(plan["declared"])
             )
-            calibration = dict(patiently(survey.run, robot, settings, person, events), commands=commands)
+            calibration = dict(
+                retry_on_loose_cable(calibrator.run, robot, settings, person, events), commands=commands
+            )
         events.add("calibration", calibration=calibration, stored=calibration is stored)
         return {"commands": commands, "calibration": calibration}
 
     def world(self, robot: Robot, plan: "Data", setup: "Data", seed: int) -> Forage:
         return Forage(robot, plan, setup, seed)
 
-    def supervisor(
+    def monitor(
         self, world: "Any", robot: Robot, plan: "Data", person: "Person", events: "Events"
-    ) -> FoodWatch:
-        return FoodWatch(world, robot, plan["settings"]["robot"], person, events)
+    ) -> FoodMonitor:
+        return FoodMonitor(world, robot, plan["settings"]["robot"], person, events)
 
 
 def compare_declared(declared: "Commands", remembered: "Commands", person: "Person") -> None:

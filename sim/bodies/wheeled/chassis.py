@@ -16,7 +16,7 @@ STRIDE = 1.0  # the farthest that it goes between two looks for a collision, whe
 BUMPER_TRAVEL = 0.3
 
 
-class Body:
+class Chassis:
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         build = settings["body"]
         self.rng = Random(seed, BODY)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from sim.arena.track import Track
-from sim.bodies.wheeled.chassis import Body
+from sim.bodies.wheeled.chassis import Chassis
 
 NO_BEACON = -128
 BEACON_REACH = 200.0  # centimetres, at which it reads 100
@@ -14,7 +14,7 @@ ECHO_COS, ECHO_SIN = math.cos(math.radians(15)), math.sin(math.radians(15))  # h
 
 
 class Sensors:
-    def __init__(self, body: Body, settings: dict[str, Any]) -> None:
+    def __init__(self, body: Chassis, settings: dict[str, Any]) -> None:
         fitted, lamp = settings["sensors"], settings["lamp"]
         self.body = body
         self.rng = body.rng

@@ -5,7 +5,7 @@ from typing import Any
 
 from learner.rng import VARIATION, Random
 from sim.arena.floor_plan import Solid
-from sim.bodies.wheeled.stage import Stage
+from sim.bodies.wheeled.placement import Placement
 
 TRIES = 20
 POST_RADII = (3.0, 6.0)
@@ -15,9 +15,9 @@ MOST_VIEW = math.radians(85)
 class Variation:
     """It leaves the wiring and the light's range alone, so that commands and calibration stay true."""
 
-    def __init__(self, stage: Stage, settings: dict[str, Any], seed: int) -> None:
-        body, sensors, spreads = stage.body, stage.sensors, settings["randomise"]
-        self.stage = stage
+    def __init__(self, placement: Placement, settings: dict[str, Any], seed: int) -> None:
+        body, sensors, spreads = placement.body, placement.sensors, settings["randomise"]
+        self.placement = placement
         self.rng = Random(seed, VARIATION)
         self.body_spread: float = spreads["body"]
         self.lamp_spread: float = spreads["lamp"]
@@ -31,8 +31,8 @@ class Variation:
         )
         self.width, self.height = body.arena.width, body.arena.height
         posts = [self._post() for _ in range(self.rng.below(spreads["obstacles"] + 1))]
-        if stage.lamp_is_given:
-            posts = [post for post in posts if post.gap(stage.lamp_x, stage.lamp_y) > 2 * body.radius]
+        if placement.lamp_is_given:
+            posts = [post for post in posts if post.gap(placement.lamp_x, placement.lamp_y) > 2 * body.radius]
         self.posts = len(posts)
         body.arena.solids += tuple(posts)
 
@@ -45,7 +45,7 @@ class Variation:
         return value * self.rng.uniform(1.0 - spread, 1.0 + spread)
 
     def vary_robot(self) -> None:
-        body, sensors = self.stage.body, self.stage.sensors
+        body, sensors = self.placement.body, self.placement.sensors
         body.wheel_diameter = self._around(self.wheel_diameter, self.body_spread)
         body.wheelbase = self._around(self.wheelbase, self.body_spread)
         body.slip = self._around(self.slip, self.body_spread)
@@ -59,18 +59,18 @@ class Variation:
 
     def vary_arena(self) -> bool:
         """Move the walls, and set the lamp and robot out anew. False, with nothing moved, if none fits."""
-        arena = self.stage.body.arena
+        arena = self.placement.body.arena
         width, height = arena.width, arena.height
         for _ in range(TRIES):
             arena.width = self._around(self.width, self.arena_spread)
             arena.height = self._around(self.height, self.arena_spread)
-            if self.stage.face_lamp():
+            if self.placement.face_lamp():
                 return True
         arena.width, arena.height = width, height
         return False
 
     def clear_floor(self) -> None:
         """Give a track the walls that it was laid out for, and no stray obstacles. Not compiled."""
-        arena = self.stage.body.arena
+        arena = self.placement.body.arena
         arena.width, arena.height = self.width, self.height
         arena.solids, self.posts = arena.solids[: len(arena.solids) - self.posts], 0

@@ -10,7 +10,7 @@ TRIES = 2000
 ELBOW_ROOM = 10.0  # centimetres kept clear around the robot, where the arena allows
 
 
-class Stage:
+class Placement:
     def __init__(self, sensors: Sensors, settings: dict[str, Any]) -> None:
         lamp = settings["lamp"]
         self.sensors = sensors
