@@ -1,21 +1,26 @@
-"""The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
+"""The command line. `--help` lists the commands in the order in which they are added here."""
 
 import io
 import sys
 
 import typer
 
-from bricklearn.cli import (
-    analysing,
-    bricks,
-    comparing,
-    learning,
-    records,
-    reproducing,
-    setup,
-    viewing,
-    virtual,
-)
+from bricklearn.cli.commands.analyse import analyse
+from bricklearn.cli.commands.bricks.calibrate import calibrate
+from bricklearn.cli.commands.bricks.deploy import deploy
+from bricklearn.cli.commands.bricks.doctor import doctor
+from bricklearn.cli.commands.bricks.pull import pull
+from bricklearn.cli.commands.bricks.stop import stop
+from bricklearn.cli.commands.bricks.virtual_brick import virtual_brick
+from bricklearn.cli.commands.compare import compare
+from bricklearn.cli.commands.demo import demo
+from bricklearn.cli.commands.export import export
+from bricklearn.cli.commands.init import init
+from bricklearn.cli.commands.replay import replay
+from bricklearn.cli.commands.report import report
+from bricklearn.cli.commands.reproduce import reproduce
+from bricklearn.cli.commands.train import train
+from bricklearn.cli.commands.view import view
 from learner.errors import BricklearnError
 from sim.interrupts import stop_as_on_ctrl_c
 
@@ -26,18 +31,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (
-    learning,
-    comparing,
-    reproducing,
-    viewing,
-    records,
-    analysing,
-    setup,
-    bricks,
-    virtual,
+for command in (
+    *(demo, train, compare, reproduce, report, view, export, replay, analyse, init),
+    *(doctor, calibrate, deploy, stop, pull, virtual_brick),
 ):
-    app.add_typer(module.app)
+    app.command()(command)
 
 
 def main() -> None:

@@ -32,3 +32,14 @@ Resume = Annotated[bool, Option("--resume", help="Continue the run in --out, or 
 Jobs = Annotated[int | None, Option(min=1, max=1024, help="Cores to use. Default: all.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Ask no questions.")]
+AnyBrick = Annotated[
+    str,
+    Argument(metavar="BRICK", help="[user@]host[:port] for ev3dev; serial:PORT for stock firmware."),
+]
+Bricks = Annotated[
+    list[str], Argument(metavar="BRICK...", help="[user@]host[:port] of each brick with ev3dev.")
+]
+RobotTask = Annotated[
+    str | None,
+    Option("--task", metavar="TASK", help="forage (the default), line, wander or a .py file."),
+]

@@ -77,6 +77,11 @@ def raise_failures(visits: list[Visit]) -> None:
         raise kind("\n".join(lines))
 
 
+def raise_if_stopped(visits: list[Visit]) -> None:
+    if any(visit.stopped for visit in visits):
+        raise KeyboardInterrupt
+
+
 def _state(visit: Visit) -> str:
     if visit.error:
         return "failed"

@@ -1,4 +1,4 @@
-"""compare."""
+"""bricklearn compare."""
 
 import sys
 from contextlib import redirect_stdout
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from bricklearn.comparison import Result
     from bricklearn.comparison.statistics import Estimate
 
-app = typer.Typer()
 
 RESULTS, CURVES = "comparison.json", "curves.png"
 LEARNER_HELP = (
@@ -23,7 +22,6 @@ LEARNER_HELP = (
 )
 
 
-@app.command()
 def compare(
     task: options.Task,
     learner: Annotated[list[str] | None, typer.Option(help=LEARNER_HELP)] = None,

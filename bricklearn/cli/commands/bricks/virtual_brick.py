@@ -1,4 +1,4 @@
-"""virtual-brick."""
+"""bricklearn virtual-brick."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +10,10 @@ from learner.errors import BadInput
 if TYPE_CHECKING:
     from sim.virtual_brick.hardware import Hardware
 
-app = typer.Typer()
 
 CONTROLS = "Type a fault, `off FAULT`, `press BUTTON`, `screen` or `faults`. Ctrl-C ends the brick."
 
 
-@app.command("virtual-brick")
 def virtual_brick(
     speed: Annotated[float, typer.Option(min=0.1, max=10_000, help="Times real time, at most.")] = 1.0,
     fault: Annotated[

@@ -1,4 +1,4 @@
-"""demo and train."""
+"""bricklearn train."""
 
 import shlex
 import sys
@@ -14,30 +14,10 @@ from learner.errors import BadInput
 if TYPE_CHECKING:
     from bricklearn.plans import Request
 
-app = typer.Typer()
 
 INTERRUPTED = 130
 
 
-@app.command()
-def demo(
-    learner: options.Learner = None,
-    actions: options.Actions = None,
-    seed: options.Seed = None,
-    config: options.Config = None,
-    wiring: options.Wiring = None,
-    commands: options.Commands = None,
-    out: options.Out = None,
-    json: options.Json = False,
-    yes: options.Yes = False,
-) -> None:
-    """A simulated robot learns its commands, then finds food."""
-    from bricklearn.plans import Request
-
-    _train(Request("forage", learner, actions, seed, config, wiring, commands), "sim", out, False, json, yes)
-
-
-@app.command()
 def train(
     task: Annotated[str | None, typer.Argument(metavar="TASK", help=options.TASK_HELP)] = None,
     robot: Annotated[str, typer.Option(help="sim, or serial:PORT for a brick with stock firmware.")] = "sim",
@@ -59,10 +39,12 @@ def train(
     if not (task or resume):
         raise BadInput("Name a TASK to learn, such as forage, or add --resume.")
     request = Request(task, learner, actions, seed, config, wiring, commands, start)
-    _train(request, robot, out, resume, json, yes)
+    train_and_show(request, robot, out, resume, json, yes)
 
 
-def _train(request: "Request", robot: str, out: Path | None, resume: bool, json: bool, yes: bool) -> None:
+def train_and_show(
+    request: "Request", robot: str, out: Path | None, resume: bool, json: bool, yes: bool
+) -> None:
     from bricklearn import plans, terminal
     from bricklearn.cli.results import show_run
     from bricklearn.training import train

@@ -1,4 +1,4 @@
-"""init."""
+"""bricklearn init."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +7,7 @@ import typer
 
 from bricklearn.cli import options
 
-app = typer.Typer()
 
-
-@app.command()
 def init(
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Write this file instead.")] = None,
     json: options.Json = False,

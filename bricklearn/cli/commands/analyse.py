@@ -1,16 +1,11 @@
-"""analyse."""
-
-import typer
+"""bricklearn analyse."""
 
 from bricklearn.cli import options
-
-app = typer.Typer()
 
 MOST_RULES_SHOWN = 40
 ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
 
-@app.command()
 def analyse(run: options.RunFolder, json: options.Json = False) -> None:
     """Find a run's detours, and whether its policy is rational."""
     from dataclasses import asdict

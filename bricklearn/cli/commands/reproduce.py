@@ -1,4 +1,4 @@
-"""reproduce."""
+"""bricklearn reproduce."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +10,10 @@ from bricklearn.reproduce import EXPERIMENTS
 if TYPE_CHECKING:
     from bricklearn.reproduce.findings import Chapter
 
-app = typer.Typer()
 
 WIDE = 140  # columns of a terminal that has room for explanations
 
 
-@app.command()
 def reproduce(
     experiment: Annotated[
         str | None, typer.Argument(metavar="[EXPERIMENT]", help=f"{', '.join(EXPERIMENTS)}. Default: all.")

@@ -1,0 +1,1 @@
+"""The commands that deal with a brick, real or virtual."""
