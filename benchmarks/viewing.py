@@ -23,11 +23,11 @@ CHROMIUM = "--disable-quic --no-first-run --disable-background-networking --disa
 BACKLOG, SAMPLES = 1000, 100
 NOTE_PAINTS = """() => {
   window.painted = {};
-  const stage = document.querySelector(".stage");
+  const view = document.querySelector(".run-view");
   new MutationObserver(() => {
-    const step = stage.dataset.step;
+    const step = view.dataset.step;
     requestAnimationFrame(() => setTimeout(() => (painted[step] ??= Date.now())));
-  }).observe(stage, { attributeFilter: ["data-step"] });
+  }).observe(view, { attributeFilter: ["data-step"] });
 }"""
 TARGETS = {"latency": 100, "seconds": 10, "memory": 500, "size": 5}
 
@@ -56,7 +56,7 @@ def latency(scratch, _):
             )
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(json.loads(server.stdout.readline())["url"])
-            page.wait_for_selector(f".stage[data-step='{BACKLOG}']")
+            page.wait_for_selector(f".run-view[data-step='{BACKLOG}']")
             page.evaluate(NOTE_PAINTS)
             written = {}
             with log.open("ab", buffering=0) as file:

@@ -159,7 +159,7 @@ def complete(folder: Path) -> None:
     """A killed program saves no policy, and a running one has not yet: the log has all that it takes."""
     from bricklearn.report import write_report
     from bricklearn.runs.chunks import read_chunks
-    from bricklearn.runs.replay import Relearning
+    from bricklearn.runs.replay import ChunkReplayer
 
     if not (folder / LOG).exists():
         return
@@ -167,9 +167,9 @@ def complete(folder: Path) -> None:
     log, path = open_log(str(folder)), folder / POLICY
     steps = sum(len(chunk["step"]) for chunk in read_chunks(log, details=()))
     if not path.exists() or policy.load(str(path))["steps"] != steps:
-        relearning = Relearning(log.header)
+        replayer = ChunkReplayer.from_start(log.header)
         for chunk in read_chunks(log, details=()):
-            relearning.feed(chunk)
+            replayer.replay(chunk)
         choice = log.header["learner"]
-        storage.save(str(path), policy.snapshot(relearning.learner, log.header["task"], choice, steps))
+        storage.save(str(path), policy.snapshot(replayer.learner, log.header["task"], choice, steps))
     write_report([folder])

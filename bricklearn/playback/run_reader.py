@@ -9,56 +9,56 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.events import EventReader
-from bricklearn.playback.narrator import Narrator, rounded
+from bricklearn.playback.explainer import Explainer, rounded
 from bricklearn.playback.scene import drawable
-from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row, row_of, with_totals
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
-from bricklearn.runs.replay import ChunkReplayer, Relearning
+from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.summary import name_of
+from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, row_of, with_totals
 from learner.contracts import OUTCOMES, Learner
 from robot.runs.log_reader import Replayer, open_log
 from robot.runs.run import EVENTS
 
 MOST_SAMPLES = 1024
-MOST_BOOKMARKS = 256
-BOOKMARKED_RULES = 10**6  # in all bookmarks together
-TRACKED_PERCEPTS, TRACKED_ACTIONS = 6, 7
+MOST_CHECKPOINTS = 256
+CHECKPOINT_RULES = 10**6  # in all checkpoints together
+CHARTED_PERCEPTS, CHARTED_ACTIONS = 6, 7
 LIGHT_LEVELS = 101
-CHARTED = ("t", "light", "dark", "battery")
+CHARTED_COLUMNS = ("t", "light", "dark", "battery")
 UNDRAWN = ("offset", "t")
 
 
-class Bookmark(NamedTuple):
-    """A place from which to relearn."""
+class Checkpoint(NamedTuple):
+    """A place from which to replay."""
 
     row: Row
     learner: Learner
 
 
 class RunReader:
-    """`samples` are evenly spaced rows, each with the "strengths" that the `tracked` rules had then."""
+    """`samples` are evenly spaced rows, each with the "strengths" that the `charted_rules` had then."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.log = open_log(str(folder))
         self.header = self.log.header
         self.scene = drawable(self.header.get("scene", {}))
-        self.happenings = EventReader(folder / EVENTS)
-        self.relearning = Relearning(self.header)
-        self.learner = self.relearning.learner
+        self.events = EventReader(folder / EVENTS)
+        self.replayer = ChunkReplayer.from_start(self.header)
+        self.learner = self.replayer.learner
         self.latest = BEFORE_FIRST_STEP
         self.first_success: int | None = None
         self.lowest_battery = math.inf
         self.visits = np.zeros(self.log.percepts, dtype=int)
         self.light_counts = np.zeros(LIGHT_LEVELS, dtype=int)
-        self.tracked: list[tuple[int, int]] = []
+        self.charted_rules: list[tuple[int, int]] = []
         self.samples: list[Row] = []
         self._sample_gap = 1
-        self._bookmarks = [Bookmark(self.latest, deepcopy(self.learner))]
-        self._bookmark_gap = CHUNK
-        room = BOOKMARKED_RULES // (self.log.percepts * self.log.actions)
-        self._most_bookmarks = min(max(room, 2), MOST_BOOKMARKS)
-        self._reel_ends: deque[Bookmark] = deque(maxlen=min(self._most_bookmarks, 4))
+        self._checkpoints = [Checkpoint(self.latest, deepcopy(self.learner))]
+        self._checkpoint_gap = CHUNK
+        room = CHECKPOINT_RULES // (self.log.percepts * self.log.actions)
+        self._most_checkpoints = min(max(room, 2), MOST_CHECKPOINTS)
+        self._segment_ends: deque[Checkpoint] = deque(maxlen=min(self._most_checkpoints, 4))
 
     @property
     def steps(self) -> int:
@@ -66,9 +66,9 @@ class RunReader:
 
     def refresh(self, most_steps: float = math.inf) -> bool:
         """Read what has been added, or about `most_steps` of it. Return whether that was all."""
-        self.happenings.refresh()
+        self.events.refresh()
         enough = self.steps + most_steps
-        for chunk in read_chunks(self.log, self.latest["offset"], self.steps, CHARTED):
+        for chunk in read_chunks(self.log, self.latest["offset"], self.steps, CHARTED_COLUMNS):
             self._take_in(with_totals(chunk, self.latest))
             if self.steps >= enough:
                 return False
@@ -88,7 +88,7 @@ class RunReader:
             "build": _table(_table(header, "settings"), "robot"),
             "commands": header.get("commands"),
             "calibration": header.get("calibration"),
-            "events": self.happenings.kept,
+            "events": self.events.kept,
         }
 
     def curve(self, total: str) -> list[float]:
@@ -104,14 +104,14 @@ class RunReader:
         name = name_of(world["percept_names"], own) if world["percept_names"] else f"percept {own}"
         return f"agent {agent + 1}: {name}" if world["agents"] > 1 else name
 
-    def reel(self, first: int, count: int, most_changes: int) -> dict[str, Any]:
+    def segment(self, first: int, count: int, most_changes: int) -> dict[str, Any]:
         """The rules after step `first`, and `count` steps from there; fewer, if they change too many."""
         first = min(first, self.steps)
-        marks = (mark for mark in (*self._bookmarks, *self._reel_ends) if mark.row["step"] <= first)
+        marks = (mark for mark in (*self._checkpoints, *self._segment_ends) if mark.row["step"] <= first)
         row, learner = deepcopy(max(marks, key=lambda mark: mark.row["step"]))
         replayer = Replayer(learner)
         replayer.episode = row["episode"]
-        feeder = ChunkReplayer(replayer)
+        chunk_replayer = ChunkReplayer(replayer)
         rows: list[Row] = []
         last = min(first + count, self.steps)
         chunks = read_chunks(self.log, row["offset"], row["step"])
@@ -119,38 +119,38 @@ class RunReader:
             chunk = with_totals(raw, rows[-1] if rows else row)
             skipped = int(np.searchsorted(chunk["step"], first, "right"))
             if skipped:
-                feeder.feed(chunk, 0, skipped)
+                chunk_replayer.replay(chunk, 0, skipped)
                 row = row_of(chunk, skipped - 1)
             wanted = range(skipped, int(np.searchsorted(chunk["step"], last, "right")))
             rows += [row_of(chunk, index) for index in wanted]
-        narrator = Narrator(learner)
-        rules = narrator.table()
-        frames = self._narrate(rows, replayer, narrator, most_changes)
+        explainer = Explainer(learner)
+        rules = explainer.table()
+        frames = self._explain(rows, replayer, explainer, most_changes)
         if frames:
-            self._reel_ends.append(Bookmark(rows[len(frames) - 1], learner))
+            self._segment_ends.append(Checkpoint(rows[len(frames) - 1], learner))
         percepts = {frame[moment] for frame in frames for moment in ("percept", "after")}
-        percepts.update(range(min(self.log.percepts, TRACKED_PERCEPTS)))
+        percepts.update(range(min(self.log.percepts, CHARTED_PERCEPTS)))
         names = {percept: self.percept_name(percept) for percept in percepts}
         return {"first": first, "rules": rules, "frames": frames, "names": names}
 
-    def _narrate(
-        self, rows: list[Row], replayer: Replayer, narrator: Narrator, most_changes: int
+    def _explain(
+        self, rows: list[Row], replayer: Replayer, explainer: Explainer, most_changes: int
     ) -> list[Row]:
         # A step lost to a loose cable drew random numbers that the log does not show.
-        lost = (event["step"] for event in self.happenings.of_kind("fault") if event.get("kind") == "cable")
-        same_dice_until = min(lost, default=math.inf)
+        lost = (event["step"] for event in self.events.of_kind("fault") if event.get("kind") == "cable")
+        same_draws_until = min(lost, default=math.inf)
         learner, frames, changes = replayer.learner, [], 0
         for row in rows:
             replayer.enter(row["episode"])
             percept, action, reward, outcome = row["percept"], row["action"], row["reward"], row["outcome"]
             again = learner.act(percept)
             frame = {name: value for name, value in row.items() if name not in UNDRAWN}
-            choice = narrator.choice(percept, action)
-            if again == action and (row["step"] <= same_dice_until or not choice["explored"]):
+            choice = explainer.choice(percept, action)
+            if again == action and (row["step"] <= same_draws_until or not choice["explored"]):
                 frame |= choice
             learner.learn(percept, action, reward, row["after"], outcome)
             frames.append(
-                frame | {"outcome": OUTCOMES[outcome], "changes": narrator.changes(reward, outcome)}
+                frame | {"outcome": OUTCOMES[outcome], "changes": explainer.changes(reward, outcome)}
             )
             changes += len(frames[-1]["changes"])
             if changes > most_changes:
@@ -165,29 +165,29 @@ class RunReader:
             self.lowest_battery = min(self.lowest_battery, float(chunk["battery"].min()))
         if self.first_success is None and chunk["successes"][-1]:
             self.first_success = chunk["step"].item(np.flatnonzero(chunk["successes"])[0])
-        if not self.tracked:
-            percepts = _commonest(chunk["percept"], self.log.percepts, TRACKED_PERCEPTS)
-            actions = _commonest(chunk["action"], self.log.actions, TRACKED_ACTIONS)
-            self.tracked = [(percept, action) for percept in percepts for action in actions]
-        self._relearn_and_sample(chunk)
+        if not self.charted_rules:
+            percepts = _commonest(chunk["percept"], self.log.percepts, CHARTED_PERCEPTS)
+            actions = _commonest(chunk["action"], self.log.actions, CHARTED_ACTIONS)
+            self.charted_rules = [(percept, action) for percept in percepts for action in actions]
+        self._replay_and_sample(chunk)
         self.latest = row_of(chunk, -1)
-        if self.steps >= self._bookmarks[-1].row["step"] + self._bookmark_gap:
-            self._bookmarks.append(Bookmark(self.latest, deepcopy(self.learner)))
-            if len(self._bookmarks) > self._most_bookmarks:
-                del self._bookmarks[1::2]
-                self._bookmark_gap *= 2
+        if self.steps >= self._checkpoints[-1].row["step"] + self._checkpoint_gap:
+            self._checkpoints.append(Checkpoint(self.latest, deepcopy(self.learner)))
+            if len(self._checkpoints) > self._most_checkpoints:
+                del self._checkpoints[1::2]
+                self._checkpoint_gap *= 2
 
-    def _relearn_and_sample(self, chunk: Chunk) -> None:
+    def _replay_and_sample(self, chunk: Chunk) -> None:
         while chunk["step"][-1] // self._sample_gap > MOST_SAMPLES:
             del self.samples[::2]
             self._sample_gap *= 2
-        fed = 0
+        done = 0
         for index in np.flatnonzero(chunk["step"] % self._sample_gap == 0).tolist():
-            self.relearning.feed(chunk, fed, index + 1)
-            fed = index + 1
-            strengths = [rounded(self.learner.strength(*rule)) for rule in self.tracked]
+            self.replayer.replay(chunk, done, index + 1)
+            done = index + 1
+            strengths = [rounded(self.learner.strength(*rule)) for rule in self.charted_rules]
             self.samples.append(row_of(chunk, index) | {"strengths": strengths})
-        self.relearning.feed(chunk, fed)
+        self.replayer.replay(chunk, done)
 
 
 def _table(parent: dict[str, Any], name: str) -> dict[str, Any]:

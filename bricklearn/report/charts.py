@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
-from bricklearn.playback.totals import BEFORE_FIRST_STEP, Row
-from bricklearn.report.curves import FEWEST_STEPS, moving_rate, numbers
+from bricklearn.report.bands import FEWEST_STEPS, moving_rate, numbers
 from bricklearn.report.words import success_noun
+from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row
 
 Chart = dict[str, Any]
 
@@ -17,9 +17,9 @@ ACTIONS = "actions"
 THRESHOLDS = {"seen_above": "food seen", "near_above": "at arm's length"}
 
 
-def thinned(recording: RunReader, most: int) -> list[Row]:
-    gap = -(-len(recording.samples) // most) or 1
-    return recording.samples[gap - 1 :: gap]
+def thinned(reader: RunReader, most: int) -> list[Row]:
+    gap = -(-len(reader.samples) // most) or 1
+    return reader.samples[gap - 1 :: gap]
 
 
 def worth_showing(totals: Sequence[Row]) -> list[str]:
@@ -29,47 +29,47 @@ def worth_showing(totals: Sequence[Row]) -> list[str]:
     return ["successes", "return"] if any(row["successes"] for row in totals) else ["return"]
 
 
-def learning(recording: RunReader, most: int) -> dict[str, list[Chart]]:
+def learning(reader: RunReader, most: int) -> dict[str, list[Chart]]:
     """For successes and for reward, the total so far and its rate."""
-    noun = success_noun(recording.header["task"]["name"])[1].capitalize()
+    noun = success_noun(reader.header["task"]["name"])[1].capitalize()
     measures = {
         "successes": (f"{noun} so far", f"{noun} per 100 actions", 100),
         "return": ("Reward so far", "Reward per action", 1),
     }
-    rows = [BEFORE_FIRST_STEP, *thinned(recording, most), recording.latest]
-    timed = recording.latest["seconds"] > 0
+    rows = [BEFORE_FIRST_STEP, *thinned(reader, most), reader.latest]
+    timed = reader.latest["seconds"] > 0
     across = numbers([row["seconds"] / 60 for row in rows]) if timed else _column(rows, "step")
     charts = {}
     for column, (total, rate, per) in measures.items():
         series = {"x": across, "y": _column(rows, column)}
         charts[column] = [{"up": total, "across": "robot minutes" if timed else ACTIONS, "series": [series]}]
-        if recording.steps >= FEWEST_STEPS:
-            series = moving_rate(recording.curve("step"), recording.curve(column), per)
+        if reader.steps >= FEWEST_STEPS:
+            series = moving_rate(reader.curve("step"), reader.curve(column), per)
             charts[column].append({"up": rate, "across": ACTIONS, "series": [series]})
     return charts
 
 
-def rules_over_time(recording: RunReader, most: int) -> list[Chart]:
-    rows = thinned(recording, most)
+def rules_over_time(reader: RunReader, most: int) -> list[Chart]:
+    rows = thinned(reader, most)
     charts = []
-    for percept, rules in groupby(enumerate(recording.tracked), lambda entry: entry[1][0]):
+    for percept, rules in groupby(enumerate(reader.charted_rules), lambda entry: entry[1][0]):
         series = [
             {
-                "name": recording.action_name(action),
+                "name": reader.action_name(action),
                 "x": _column(rows, "step"),
                 "y": [row["strengths"][index] for row in rows],
             }
             for index, (_, action) in rules
         ]
-        charts.append({"up": recording.percept_name(percept), "across": ACTIONS, "series": series})
+        charts.append({"up": reader.percept_name(percept), "across": ACTIONS, "series": series})
     return charts
 
 
-def light(recording: RunReader, most: int) -> list[Chart]:
-    counts, rows = recording.light_counts, thinned(recording, most)
+def light(reader: RunReader, most: int) -> list[Chart]:
+    counts, rows = reader.light_counts, thinned(reader, most)
     if not counts[1:].any():
         return []
-    calibration, steps = recording.header.get("calibration"), _column(rows, "step")
+    calibration, steps = reader.header.get("calibration"), _column(rows, "step")
     series = [{"name": "reading", "x": steps, "y": _column(rows, "light"), "thin": True}]
     marks = []
     if isinstance(calibration, dict) and all(
@@ -88,11 +88,11 @@ def light(recording: RunReader, most: int) -> list[Chart]:
     ]
 
 
-def battery(recording: RunReader, most: int) -> list[Chart]:
-    if "battery" not in recording.latest:
+def battery(reader: RunReader, most: int) -> list[Chart]:
+    if "battery" not in reader.latest:
         return []
-    rows = thinned(recording, most)
-    faults = recording.happenings.of_kind("fault")[:most]
+    rows = thinned(reader, most)
+    faults = reader.events.of_kind("fault")[:most]
     return [
         {
             "up": "Battery, volts",

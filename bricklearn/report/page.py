@@ -9,27 +9,27 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from bricklearn.report.comparison import compare
-from bricklearn.report.study import study
+from bricklearn.report.run_report import report_on
+from bricklearn.report.side_by_side import compare
 from bricklearn.strict_json import to_json
 
 WEB = Path(__file__).parents[1] / "web"
-STYLES = ("base", "chart", "arena", "grid", "moment", "rules", "stage", "report")
+STYLES = ("base", "chart", "arena", "grid", "step-panel", "rules", "run-view", "report")
 IMPORT = re.compile(r'^import [^;]+ from "\./([\w-]+\.js)";\n', re.MULTILINE)
 EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def render(folders: Sequence[Path]) -> bytes:
-    studies = [study(folder, share=1 / len(folders)) for folder in folders]
-    comparisons = compare(studies) if len(studies) > 1 else []
+    reports = [report_on(folder, share=1 / len(folders)) for folder in folders]
+    comparisons = compare(reports) if len(reports) > 1 else []
     script = "".join(_modules("report-page.js", {}).values())
     style = "".join((WEB / f"{name}.css").read_text("utf-8") for name in STYLES)
-    data = {"runs": [each.data for each in studies], "comparisons": comparisons}
+    data = {"runs": [each.data for each in reports], "comparisons": comparisons}
     templates = Environment(
         loader=FileSystemLoader(WEB), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     page = templates.get_template("report.html.jinja").render(
-        studies=studies,
+        reports=reports,
         comparisons=comparisons,
         script=Markup(script),
         style=Markup(style),

@@ -45,18 +45,18 @@ def _spell_value(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def tell(recording: RunReader) -> list[str]:
-    if not recording.steps:
-        return ["No action has been taken yet, so nothing has been learned.", *_ending(recording)]
-    return [*_result(recording), *_progress(recording), *_rules(recording), *_ending(recording)]
+def tell(reader: RunReader) -> list[str]:
+    if not reader.steps:
+        return ["No action has been taken yet, so nothing has been learned.", *_ending(reader)]
+    return [*_result(reader), *_progress(reader), *_rules(reader), *_ending(reader)]
 
 
-def _result(recording: RunReader) -> list[str]:
-    latest, header = recording.latest, recording.header
+def _result(reader: RunReader) -> list[str]:
+    latest, header = reader.latest, reader.header
     who = "The learner" if header["world"]["agents"] == 1 else "The agents"
     if "light" in latest:
         who = "The simulated robot" if header["backend"] == "sim" else "The robot"
-    effort = counted(recording.steps, "action")
+    effort = counted(reader.steps, "action")
     if latest["seconds"]:
         effort += f", which took {figure(latest['seconds'] / 60)} minutes of robot time"
     nouns = success_noun(header["task"]["name"])
@@ -66,26 +66,26 @@ def _result(recording: RunReader) -> list[str]:
     if latest["return"] != latest["successes"] or not gains:
         gains.append(f"earned a total reward of {figure(latest['return'])}")
     sentences = [f"{who} {' and '.join(gains)} in {effort}."]
-    if recording.first_success:
-        sentences.append(f"The first {nouns[0]} came after {counted(recording.first_success, 'action')}.")
+    if reader.first_success:
+        sentences.append(f"The first {nouns[0]} came after {counted(reader.first_success, 'action')}.")
     return sentences
 
 
-def _progress(recording: RunReader) -> list[str]:
-    latest, quarter = recording.latest, recording.steps // 4
-    if recording.steps < FEWEST_TO_JUDGE:
+def _progress(reader: RunReader) -> list[str]:
+    latest, quarter = reader.latest, reader.steps // 4
+    if reader.steps < FEWEST_TO_JUDGE:
         return []
 
     def first_and_last_quarter(column: str) -> tuple[float, float]:
-        steps, totals = recording.curve("step"), recording.curve(column)
-        early, before_late = np.interp([quarter, recording.steps - quarter], steps, totals).tolist()
+        steps, totals = reader.curve("step"), reader.curve(column)
+        early, before_late = np.interp([quarter, reader.steps - quarter], steps, totals).tolist()
         return early, latest[column] - before_late
 
     sentences = []
     if latest["successes"]:
         early, late = first_and_last_quarter("successes")
-        first = counted(round(early), *success_noun(recording.header["task"]["name"]))
-        about = "" if len(recording.samples) == recording.steps else "about "
+        first = counted(round(early), *success_noun(reader.header["task"]["name"]))
+        about = "" if len(reader.samples) == reader.steps else "about "
         sentences.append(
             f"The first quarter of the run brought {about}{first}, and the last quarter {round(late):,}."
         )
@@ -98,13 +98,13 @@ def _progress(recording: RunReader) -> list[str]:
     return sentences
 
 
-def _rules(recording: RunReader) -> list[str]:
-    if recording.log.percepts > MOST_RULES_TOLD:
-        met = np.count_nonzero(recording.visits)
-        return [f"It met {met:,} of the {recording.log.percepts:,} percepts."]
-    best = {percept: recording.learner.best(percept) for percept in range(recording.log.percepts)}
+def _rules(reader: RunReader) -> list[str]:
+    if reader.log.percepts > MOST_RULES_TOLD:
+        met = np.count_nonzero(reader.visits)
+        return [f"It met {met:,} of the {reader.log.percepts:,} percepts."]
+    best = {percept: reader.learner.best(percept) for percept in range(reader.log.percepts)}
     rules = [
-        f"{recording.action_name(action)} on \u201c{recording.percept_name(percept)}\u201d"
+        f"{reader.action_name(action)} on \u201c{reader.percept_name(percept)}\u201d"
         for percept, action in best.items()
         if action != NO_ACTION
     ]
@@ -114,13 +114,13 @@ def _rules(recording: RunReader) -> list[str]:
     return [f"By the end it favoured {listed}."]
 
 
-def _ending(recording: RunReader) -> list[str]:
-    ending, planned = recording.happenings.ending or {}, recording.header["actions"]
-    faults = recording.happenings.counts["fault"]
+def _ending(reader: RunReader) -> list[str]:
+    ending, planned = reader.events.ending or {}, reader.header["actions"]
+    faults = reader.events.counts["fault"]
     sentences = [f"{counted(faults, 'fault was', 'faults were')} noted on the way."] if faults else []
     if ending.get("reason") == "failed":
         sentences.append(f"The run failed. {ending.get('message', '')}")
-    elif recording.steps < planned:
+    elif reader.steps < planned:
         state = "was stopped at" if ending.get("reason") == "stopped" else "had reached"
-        sentences.append(f"The run {state} {recording.steps:,} of its {planned:,} actions.")
+        sentences.append(f"The run {state} {reader.steps:,} of its {planned:,} actions.")
     return sentences

@@ -1,8 +1,8 @@
-"""Relearning from a log, to check a saved policy or to see the rules as they were at any step."""
+"""Replaying a log, to check a saved policy or to see the rules as they were at any step."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,14 +29,16 @@ class _Rows:
         for name in ("episode", "percept", "action", "reward", "after", "outcome"):
             np.asarray(getattr(self, name))[: len(chunk[name])] = chunk[name]
 
-    def feed(self, start: int, stop: int) -> None:
+    def replay(self, start: int, stop: int) -> None:
         for row in range(start, stop):
             episode, percept, action = self.episode[row], self.percept[row], self.action[row]
-            self.replayer.take(episode, percept, action, self.reward[row], self.after[row], self.outcome[row])
+            self.replayer.replay(
+                episode, percept, action, self.reward[row], self.after[row], self.outcome[row]
+            )
 
 
 class ChunkReplayer:
-    """Feeds chunks of a log to a replayer; by compiled code, once that has turned out to be long."""
+    """Replays a log by chunks; by compiled code, once that has turned out to be long."""
 
     def __init__(self, replayer: Replayer, compiles: bool = True) -> None:
         self.learner = replayer.learner
@@ -46,8 +48,13 @@ class ChunkReplayer:
         self._engine: Any = self._rows
         self._loaded: Chunk | None = None
 
-    def feed(self, chunk: Chunk, start: int = 0, stop: int | None = None) -> None:
-        """Learn from these rows of a chunk; by default, from all."""
+    @classmethod
+    def from_start(cls, header: dict[str, Any]) -> Self:
+        """One whose `learner` is as it was before the run's first step."""
+        return cls(Replayer(starting_learner(header)))
+
+    def replay(self, chunk: Chunk, start: int = 0, stop: int | None = None) -> None:
+        """Replay these rows of a chunk; by default, from all."""
         if chunk is not self._loaded:
             self._rows.load(chunk)
             self._loaded = chunk
@@ -56,34 +63,27 @@ class ChunkReplayer:
 
             self._engine = Twin(self._rows)
         rows = range(len(chunk["step"]))[start:stop]
-        self._engine.feed(rows.start, rows.stop)
+        self._engine.replay(rows.start, rows.stop)
         self.steps += len(rows)
-
-
-class Relearning(ChunkReplayer):
-    """Brings the `learner` of a run forward from its start."""
-
-    def __init__(self, header: dict[str, Any]) -> None:
-        super().__init__(Replayer(starting_learner(header)))
 
 
 @dataclass(frozen=True)
 class Verdict:
     matches: bool
-    steps: int  # that were relearned: as many as the policy had seen
+    steps: int  # that were replayed: as many as the policy had seen
     later_steps: int  # logged after the policy was last saved, as when a run is killed
     missing_steps: int  # that the policy had seen, and the log lacks
-    difference: float  # the largest between a relearned entry and a saved one
+    difference: float  # the largest between a replayed entry and a saved one
 
 
 def replay(folder: Path) -> Verdict:
     log = open_log(str(folder))
     expected, steps = saved_learner(log)
-    relearning, logged = Relearning(log.header), 0
+    replayer, logged = ChunkReplayer.from_start(log.header), 0
     for chunk in read_chunks(log, details=()):
-        relearning.feed(chunk, 0, max(0, steps - logged))
+        replayer.replay(chunk, 0, max(0, steps - logged))
         logged += len(chunk["step"])
-    found = relearning.learner.memory()
+    found = replayer.learner.memory()
     difference = max(
         (
             float(np.abs(np.subtract(table, found[name])).max(initial=0))
@@ -91,5 +91,5 @@ def replay(folder: Path) -> Verdict:
         ),
         default=0.0,
     )
-    matches = difference <= TOLERANCE and relearning.steps == steps
-    return Verdict(matches, relearning.steps, logged - relearning.steps, max(steps - logged, 0), difference)
+    matches = difference <= TOLERANCE and replayer.steps == steps
+    return Verdict(matches, replayer.steps, logged - replayer.steps, max(steps - logged, 0), difference)

@@ -46,12 +46,12 @@ class SimulatedRun(Run):
         from bricklearn.runs.chunks import read_chunks
         from bricklearn.runs.replay import ChunkReplayer
 
-        feeder = ChunkReplayer(
+        chunks = ChunkReplayer(
             replayer, not isinstance(replayer, TrialReplayer) or replayer.trial.world.compiles
         )
         for chunk in read_chunks(past, details=()):
-            feeder.feed(chunk)
-        return feeder.steps
+            chunks.replay(chunk)
+        return chunks.steps
 
     def advance(self, trial: Trial) -> None:
         left = self.plan["actions"] - trial.steps

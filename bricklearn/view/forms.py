@@ -36,20 +36,20 @@ class RunName(Form):
     run: str
 
 
-class Look(RunName):
+class StatusQuery(RunName):
     seen: str = ""  # the mark of the last status
     shown: int | None = Field(None, ge=0)  # the last step that the page holds
 
 
-class Place(RunName):
+class SegmentQuery(RunName):
     first: int = Field(ge=0)
 
 
-class Pace(RunName):
+class SpeedChange(RunName):
     speed: Speed
 
 
-class Spot(RunName):
+class LampPosition(RunName):
     x: float
     y: float
 
@@ -68,12 +68,12 @@ class MapText(Form):
     source: str = Field("", max_length=300)
 
 
-class Question(Form):
+class MapToSolve(Form):
     map: str
     gamma: Gamma
 
 
-class NewLane(Question):
+class NewLane(MapToSolve):
     learner: Literal["q", "sarsa", "ps", "rpm"] = Field(title="The learner")
     alpha: float = Field(title="The learning rate", ge=0, le=1)
     epsilon: float = Field(title="Epsilon", ge=0, le=1)

@@ -6,7 +6,7 @@ import threading
 from dataclasses import replace
 from typing import Any
 
-from bricklearn.playback.narrator import Narrator, rounded
+from bricklearn.playback.explainer import Explainer, rounded
 from learner.catalogue import make_learner
 from learner.contracts import GOING, NO_ACTION, OUTCOMES, is_terminal
 from learner.errors import BadInput
@@ -19,7 +19,7 @@ from sim.worlds.table import TableWorld
 
 MAX_SIDE = 30
 EPISODE_LIMIT = 2000  # steps, unless the map sets its own
-MOST_CHANGES = 20_000  # to rules, in one reel
+MOST_CHANGES = 20_000  # to rules, in one segment
 MOST_LANES = 64
 
 EXAMPLES = {
@@ -60,7 +60,7 @@ def _world(checked: GridMap, seed: int = 0, **changed: float) -> TableWorld:
     return grid.build(Random(seed, WORLD), text=text)
 
 
-def answer(checked: GridMap, gamma: float) -> dict[str, Any]:
+def solve(checked: GridMap, gamma: float) -> dict[str, Any]:
     """Each cell's exact value and best moves, and the route that they give if nothing slips."""
     solution, certain = exact.solve(_world(checked), gamma), _world(checked, slip=0.0)
     cells = [
@@ -86,7 +86,7 @@ class Lane(Watcher):
         choice = {"name": name, "options": {control: controls[control] for control in LEARNERS[name]}}
         self.learner = make_learner(choice, world.percepts, world.actions, seed)
         self.trial = Trial(world, self.learner, self)
-        self.narrator = Narrator(self.learner)
+        self.explainer = Explainer(self.learner)
         self.frame: dict[str, Any] = {}
         self.outcome = GOING
         self.lock = threading.Lock()
@@ -94,7 +94,7 @@ class Lane(Watcher):
     def saw(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         self.outcome = outcome
 
-    def reel(self, count: int) -> dict[str, Any]:
+    def segment(self, count: int) -> dict[str, Any]:
         with self.lock:
             frames: list[dict[str, Any]] = []
             first, changes = self.trial.steps, 0
@@ -113,7 +113,7 @@ class Lane(Watcher):
             "percept": percept,
             "action": action,
         }
-        frame |= self.narrator.choice(percept, action)
+        frame |= self.explainer.choice(percept, action)
         after, reward, outcome = trial.world.step(action)
         frame |= {"after": after, "reward": reward, "earned": reward + (previous["earned"] if age > 1 else 0)}
         update = self._coming_update(frame, previous, outcome)
@@ -123,7 +123,7 @@ class Lane(Watcher):
         if update:
             update["new"] = learner.strength(update["percept"], update["action"])
         frame |= {"outcome": OUTCOMES[self.outcome], "update": update}
-        frame["changes"] = self.narrator.changes(reward, self.outcome)
+        frame["changes"] = self.explainer.changes(reward, self.outcome)
         if self.outcome != GOING:
             route = exact.route(self.certain, exact.policy_of(learner, self.certain))
             frame["route"] = route and len(route)

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from bricklearn.report.page import WEB, render
 from bricklearn.strict_json import to_json
 from bricklearn.view import forms, playground
-from bricklearn.view.following import Following, RunList
+from bricklearn.view.followed_run import FollowedRun, RunList
 from bricklearn.view.guard import Guard
 from bricklearn.view.paced import PacedRun, PacedRuns
 from learner.errors import BadInput, BricklearnError
@@ -54,7 +54,7 @@ def _file(request: Request) -> Response:
     return Response(path.read_bytes(), media_type=KINDS[path.suffix])
 
 
-class RunDesk:
+class RunRoutes:
     """Answers about runs."""
 
     def __init__(self, runs: RunList, paced: PacedRuns) -> None:
@@ -63,16 +63,16 @@ class RunDesk:
 
     async def status(self, request: Request) -> Response:
         """Answers as soon as the run has news, or after a moment without."""
-        look = forms.Look.read(dict(request.query_params))
-        following = await run_in_threadpool(self.runs.follow, look.run)
+        look = forms.StatusQuery.read(dict(request.query_params))
+        followed = await run_in_threadpool(self.runs.follow, look.run)
         deadline = time.monotonic() + WAIT_SECONDS
-        while following.mark() == look.seen and time.monotonic() < deadline:
+        while followed.mark() == look.seen and time.monotonic() < deadline:
             await asyncio.sleep(LOOK_SECONDS)
-        return _json(await run_in_threadpool(self._status, following, look.shown))
+        return _json(await run_in_threadpool(self._status, followed, look.shown))
 
-    def _status(self, following: Following, shown: int | None) -> dict[str, Any]:
-        run = self.paced.find(following.folder)
-        return following.status(shown) | {"speed": run.speed if run else None}
+    def _status(self, followed: FollowedRun, shown: int | None) -> dict[str, Any]:
+        run = self.paced.find(followed.folder)
+        return followed.status(shown) | {"speed": run.speed if run else None}
 
     def report(self, request: Request) -> Response:
         try:
@@ -88,7 +88,7 @@ class RunDesk:
         )
         return {"run": self.runs.add(folder)}
 
-    def pace(self, form: forms.Pace) -> None:
+    def pace(self, form: forms.SpeedChange) -> None:
         self._own(form.run).speed = form.speed
 
     def _own(self, name: str) -> PacedRun:
@@ -102,11 +102,13 @@ class RunDesk:
             Route("/api/status", self.status),
             Route("/report", self.report),
             _route("GET", "runs", forms.Form, lambda _: self.runs.listing()),
-            _route("GET", "reel", forms.Place, lambda form: follow(form.run).reel(form.first)),
+            _route("GET", "segment", forms.SegmentQuery, lambda form: follow(form.run).segment(form.first)),
             _route("POST", "start", forms.NewRun, self.start),
             _route("POST", "stop", forms.RunName, lambda form: follow(form.run).stop()),
-            _route("POST", "pace", forms.Pace, self.pace),
-            _route("POST", "lamp", forms.Spot, lambda form: self._own(form.run).move_lamp(form.x, form.y)),
+            _route("POST", "pace", forms.SpeedChange, self.pace),
+            _route(
+                "POST", "lamp", forms.LampPosition, lambda form: self._own(form.run).move_lamp(form.x, form.y)
+            ),
         ]
 
 
@@ -126,19 +128,19 @@ def _playground_routes() -> list[Route]:
         _route("POST", "map", forms.MapText, check),
         _route(
             "POST",
-            "answer",
-            forms.Question,
-            lambda form: playground.answer(playground.read(form.map), form.gamma),
+            "solution",
+            forms.MapToSolve,
+            lambda form: playground.solve(playground.read(form.map), form.gamma),
         ),
         _route("POST", "lane", forms.NewLane, open_lane),
-        _route("POST", "steps", forms.LaneSteps, lambda form: lanes.find(form.lane).reel(form.count)),
+        _route("POST", "steps", forms.LaneSteps, lambda form: lanes.find(form.lane).segment(form.count)),
     ]
 
 
 def make_app(place: Path, paced: PacedRuns, port: int) -> ASGIApp:
     """`place` is a run's folder, or a folder of runs."""
     routes = [
-        *RunDesk(RunList(place), paced).routes(),
+        *RunRoutes(RunList(place), paced).routes(),
         *_playground_routes(),
         Route("/", _file),
         Route("/{name}", _file),

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import uvicorn
 
-from bricklearn.playback.places import runs_at
+from bricklearn.playback.find_runs import runs_at
 from bricklearn.runs import folders
-from bricklearn.view.following import SIGNS
+from bricklearn.view.followed_run import RUN_FILES
 from bricklearn.view.paced import PacedRuns
 from bricklearn.view.routes import make_app
 from learner.errors import BadInput, RunFailed
@@ -19,7 +19,7 @@ LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
 
 
-class PromptServer(uvicorn.Server):
+class QuickExitServer(uvicorn.Server):
     """Hangs up when it ends, so that a stalled browser cannot keep it waiting."""
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -33,7 +33,7 @@ class ViewServer:
 
     def __init__(self, place: Path | None, port: int | None, config: Path | None = None) -> None:
         """`place` is a run or a folder of runs; by default ./runs. With no `port`, any free one will do."""
-        if place and not runs_at(place, SIGNS):
+        if place and not runs_at(place, RUN_FILES):
             raise BadInput(
                 f"{place} is not a run's folder, nor a folder of runs: it has no log.jsonl or plan.json."
             )
@@ -49,7 +49,7 @@ class ViewServer:
             proxy_headers=False,
             server_header=False,
         )
-        self.server = PromptServer(settings)
+        self.server = QuickExitServer(settings)
 
     def serve(self) -> None:
         """Until Ctrl-C or `stop`. Runs that were started from the page are then stopped, and kept."""

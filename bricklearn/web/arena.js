@@ -1,7 +1,7 @@
 // The table from above: walls, obstacles, track, lamp, robot, light cone and trail. Units are centimetres.
 
 import { adjust, fill, svg } from "./dom.js";
-import { reckon } from "./odometry.js";
+import { estimatePath } from "./odometry.js";
 
 const USUAL_RADIUS = 9;
 const MARGIN = 2.5;
@@ -132,19 +132,19 @@ export class Arena {
     adjust(this.lamp, { transform: `translate(${x} ${y})`, visibility: "visible" });
   }
 
-  show(tape, seconds) {
-    const frames = tape.episode(tape.position, Infinity);
-    if (!this.estimated) this.#showEarlier(tape.recent(TRAIL_STEPS), tape.frame?.episode);
+  show(timeline, seconds) {
+    const frames = timeline.episode(timeline.position, Infinity);
+    if (!this.estimated) this.#showEarlier(timeline.recent(TRAIL_STEPS), timeline.frame?.episode);
     this.showPath(
-      tape.frame ? frames : tape.frames.slice(0, 1),
+      timeline.frame ? frames : timeline.frames.slice(0, 1),
       seconds,
-      this.forages && tape.frame?.step !== this.shown,
+      this.forages && timeline.frame?.step !== this.shown,
     );
-    this.shown = tape.frame?.step;
+    this.shown = timeline.frame?.step;
   }
 
   showPath(frames, seconds = 0, fresh = false) {
-    const poses = (this.estimated ? reckon(frames, this.run) : frames).filter(isPlaced);
+    const poses = (this.estimated ? estimatePath(frames, this.run) : frames).filter(isPlaced);
     const now = poses.at(-1);
     if (!now) return;
     if (this.estimated) this.#frame(this.#around(poses));
@@ -172,7 +172,7 @@ export class Arena {
       svg("polyline", { points: poses.map(spot).join(" ") }),
       svg("circle", { cx: poses[0].x, cy: poses[0].y, r: 1.1 }),
     );
-    if (fresh && now.outcome === "goal") this.#celebrate(poses);
+    if (fresh && now.outcome === "goal") this.#showCredit(poses);
   }
 
   /** The line breaks between episodes, where the robot may have driven off unlogged. */
@@ -183,7 +183,7 @@ export class Arena {
   }
 
   /** Light runs back along the trail, fainter the further it is from the reward. */
-  #celebrate(poses) {
+  #showCredit(poses) {
     const places = [...new Map(poses.map((pose) => [spot(pose), pose])).values()]
       .slice(-CREDITED_STEPS)
       .reverse();

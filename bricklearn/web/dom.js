@@ -2,7 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-function furnish(node, attributes, children) {
+function populate(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) node.style.setProperty(name, value);
@@ -16,12 +16,12 @@ const present = (children) => children.flat(Infinity).filter((child) => child !=
 
 /** An element. `onclick` adds a listener, `--name` sets a CSS variable, and false or null is left out. */
 export const html = (tag, attributes = {}, ...children) =>
-  furnish(document.createElement(tag), attributes, children);
+  populate(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
-  furnish(document.createElementNS(SVG, tag), attributes, children);
+  populate(document.createElementNS(SVG, tag), attributes, children);
 
-export const adjust = (node, attributes) => furnish(node, attributes, []);
+export const adjust = (node, attributes) => populate(node, attributes, []);
 
 export const fill = (node, ...children) => node.replaceChildren(...present(children));
 

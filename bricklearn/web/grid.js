@@ -43,7 +43,7 @@ export class Grid {
     this.width = rows[0].length;
     this.labelled = Math.max(this.width, rows.length) <= MOST_LABELLED;
     this.drawn = new Map();
-    for (const layer of ["values", "route", "trace", "answer", "walk", "top"])
+    for (const layer of ["values", "route", "trace", "solution", "walk", "top"])
       this[layer] = svg("g", { class: layer });
     this.walker = svg("g", { class: "walker" }, svg("circle", { r: 17 }), svg("text"));
     const [across, down] = [this.width * 100, rows.length * 100];
@@ -61,7 +61,7 @@ export class Grid {
       svg("path", { class: "lines", d: lines.join("") }),
       special,
       svg("rect", { class: "rim", ...outline }),
-      [this.answer, this.walk, this.walker, this.top],
+      [this.solution, this.walk, this.walker, this.top],
     );
     this.walker.setAttribute("visibility", "hidden");
     new ResizeObserver(() => {
@@ -91,22 +91,22 @@ export class Grid {
     return x >= 0 && x < this.width * 100 && y >= 0 && cell < this.marks.length ? cell : null;
   }
 
-  show(tape, seconds) {
-    const frames = tape.episode();
-    const now = tape.frame?.after ?? this.marks.indexOf("S");
+  show(timeline, seconds) {
+    const frames = timeline.episode();
+    const now = timeline.frame?.after ?? this.marks.indexOf("S");
     // Once a bonus is taken, the same cells are other percepts, with rules of their own.
-    this.#showValues(tape, (now - (now % this.marks.length)) * 4);
+    this.#showValues(timeline, (now - (now % this.marks.length)) * 4);
     this.#showWalk(frames);
     const [x, y] = this.centre(now);
-    this.walker.classList.toggle("random", Boolean(tape.frame?.explored));
+    this.walker.classList.toggle("random", Boolean(timeline.frame?.explored));
     adjust(this.walker, { visibility: "visible", "--x": `${x}px`, "--y": `${y}px` });
     adjust(this.walker, { "--glide": `${seconds < 0.05 ? 0 : Math.min(seconds, 0.2)}s` });
-    this.walker.lastChild.textContent = tape.frame?.age ?? "";
+    this.walker.lastChild.textContent = timeline.frame?.age ?? "";
   }
 
   /** The exact solution: each cell's value and best moves, and a best route. Null takes it away. */
-  showAnswer(answer) {
-    const cells = answer?.cells.map(({ cell, value, moves }) =>
+  showSolution(solution) {
+    const cells = solution?.cells.map(({ cell, value, moves }) =>
       this.at(
         cell,
         {},
@@ -116,10 +116,10 @@ export class Grid {
         this.labelled && svg("text", { x: -46, y: 40 }, label(value) || "0"),
       ),
     );
-    fill(this.answer, cells);
+    fill(this.solution, cells);
     fill(
       this.route,
-      answer && svg("polyline", { points: answer.route.map((cell) => this.centre(cell)).join(" ") }),
+      solution && svg("polyline", { points: solution.route.map((cell) => this.centre(cell)).join(" ") }),
     );
   }
 
@@ -141,17 +141,17 @@ export class Grid {
     return this.at(cell, { class: `tile ${cellKind(mark)} ${solid ? "solid" : "open"}` }, square, text);
   }
 
-  #showValues(tape, offset) {
+  #showValues(timeline, offset) {
     const cells = new Set(this.drawn.keys());
     let largest = 0;
-    for (const [rule, value] of tape.rules) {
+    for (const [rule, value] of timeline.rules) {
       if (rule < offset || rule >= offset + 4 * this.marks.length) continue;
       if (value) cells.add((rule - offset) >> 2);
       largest = Math.max(largest, Math.abs(value));
     }
     for (const cell of cells) {
       if (NEVER_LEFT.includes(this.marks[cell])) continue;
-      const values = DIRECTIONS.map((_, move) => tape.strength(offset + cell * 4 + move));
+      const values = DIRECTIONS.map((_, move) => timeline.strength(offset + cell * 4 + move));
       const scale = this.scaledByCell ? 3 * Math.max(...values) : largest;
       const depths = values.map((value) =>
         (value ? 0.1 + 0.75 * Math.sqrt(Math.abs(value) / scale) : 0).toFixed(2),

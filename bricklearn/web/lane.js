@@ -5,7 +5,7 @@ import { brief, capital, counted, hue, whole } from "./format.js";
 import { formula } from "./formula.js";
 import { DIRECTIONS, Grid } from "./grid.js";
 import { post } from "./server.js";
-import { Tape } from "./tape.js";
+import { Timeline } from "./timeline.js";
 
 const LEARNER_NAMES = { q: "Q-learning", sarsa: "SARSA", ps: "Profit Sharing", rpm: "RPM" };
 const RESULTS = { goal: "reached the goal", failed: "game over", cut_off: "ran out of time" };
@@ -17,7 +17,7 @@ export class Lane {
     this.controls = controls;
     this.name = LEARNER_NAMES[controls.learner];
     this.grid = new Grid(rows, controls.learner);
-    this.tape = new Tape({ first: 0, rules: [], names: {}, frames: [] });
+    this.timeline = new Timeline({ first: 0, rules: [], names: {}, frames: [] });
     this.endings = []; // the last frame of each finished episode
     for (const part of ["score", "choice", "formula", "verdict"]) this[part] = html("div", { class: part });
     this.node = html(
@@ -41,21 +41,22 @@ export class Lane {
   async advance(steps, episodes) {
     const lane = await this.open();
     for (let taken = 0; taken < steps && this.endings.length < episodes; taken++) {
-      if (this.tape.position === this.tape.last) {
-        this.tape.append(await post("steps", { lane, count: Math.max(steps, 200) }));
+      if (this.timeline.position === this.timeline.last) {
+        this.timeline.append(await post("steps", { lane, count: Math.max(steps, 200) }));
       }
-      this.tape.seek(this.tape.position + 1);
-      if (this.tape.frame.outcome !== "going") this.endings.push({ ...this.tape.frame, changes: null });
+      this.timeline.seek(this.timeline.position + 1);
+      if (this.timeline.frame.outcome !== "going")
+        this.endings.push({ ...this.timeline.frame, changes: null });
     }
-    this.tape.forget(KEPT);
+    this.timeline.forget(KEPT);
   }
 
   show(seconds) {
-    const { frame } = this.tape;
+    const { frame } = this.timeline;
     const { width } = this.grid;
     const placeName = (percept) =>
       `row ${Math.floor((percept % this.grid.marks.length) / width) + 1}, column ${(percept % width) + 1}`;
-    this.grid.show(this.tape, seconds);
+    this.grid.show(this.timeline, seconds);
     this.node.dataset.episodes = this.endings.length;
     const figure = (name, amount) => html("span", {}, `${name} `, html("b", {}, amount));
     fill(

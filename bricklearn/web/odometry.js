@@ -1,7 +1,7 @@
 // Where a real robot has probably been, reckoned from its wheels' encoders.
 
 /** Frames of one episode, each with x, y and heading added. It starts at the origin, facing up. */
-export function reckon(frames, { commands, build }) {
+export function estimatePath(frames, { commands, build }) {
   const cmPerDegree = (build.wheel_mm * Math.PI) / 3600;
   const wheels = Object.entries(commands?.move ?? {});
   if (wheels.length !== 2) return [];

@@ -1,18 +1,18 @@
-// Play, pause, step, speed and scrubber, over steps that arrive a reel at a time.
+// Play, pause, step, speed and scrubber, over steps that arrive a segment at a time.
 
 import { adjust, html } from "./dom.js";
 import { clamp, whole } from "./format.js";
 import { icon } from "./icons.js";
-import { Tape } from "./tape.js";
+import { Timeline } from "./timeline.js";
 
 const SPEEDS = [1, 2, 4, 8, 16, 50, 200]; // actions a second
 const LEAD_IN = 200; // steps fetched from before a position, for the trail and the credit
 const KEPT = 2000;
 
 export class Player {
-  /** `fetchReel(first)` gives a reel that reaches past `first`; `show(tape, seconds)` draws. */
-  constructor(fetchReel, show) {
-    Object.assign(this, { fetchReel, show, low: 0, high: 0, wanted: 0, live: false, playing: false });
+  /** `fetchSegment(first)` gives a segment that reaches past `first`; `show(timeline, seconds)` draws. */
+  constructor(fetchSegment, show) {
+    Object.assign(this, { fetchSegment, show, low: 0, high: 0, wanted: 0, live: false, playing: false });
     this.shownAt = 0;
     this.atEdge = true; // shows each new step as it arrives
 
@@ -33,7 +33,7 @@ export class Player {
     );
     this.node = html(
       "div",
-      { class: "transport" },
+      { class: "player" },
       button("back", "Step back", () => this.step(-1)),
       this.toggle,
       button("forward", "Step forward", () => this.step(1)),
@@ -56,7 +56,7 @@ export class Player {
 
   /** Says which positions there are, and whether more will come. */
   span(low, high, live = false) {
-    if (low !== this.low) this.tape = null;
+    if (low !== this.low) this.timeline = null;
     Object.assign(this, { low, high, live });
     return this.#seek(this.atEdge ? high : this.wanted);
   }
@@ -96,9 +96,9 @@ export class Player {
   async #nextReward() {
     do await this.step(1);
     while (
-      this.tape.position === this.wanted &&
+      this.timeline.position === this.wanted &&
       this.wanted < this.high &&
-      !(this.tape.frame.reward > 0) &&
+      !(this.timeline.frame.reward > 0) &&
       !this.moving
     );
   }
@@ -107,7 +107,7 @@ export class Player {
     this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1);
   }
 
-  /** Requests that come while a reel is on its way collapse into the newest. */
+  /** Requests that come while a segment is on its way collapse into the newest. */
   #seek(position) {
     this.wanted = clamp(position, this.low, this.high);
     this.#label();
@@ -119,28 +119,29 @@ export class Player {
     for (let position = null; position !== this.wanted;) {
       position = this.wanted;
       if (!(await this.#load(position))) return;
-      this.tape.seek(position);
-      this.tape.forget(KEPT);
+      this.timeline.seek(position);
+      this.timeline.forget(KEPT);
       // No glide outlasts the gap between steps, or the robot would lag behind its trail.
       const gap = (performance.now() - this.shownAt) / 1000;
       this.shownAt = performance.now();
-      this.show(this.tape, this.playing ? 1 / this.speed.value : Math.min(gap, 0.25));
+      this.show(this.timeline, this.playing ? 1 / this.speed.value : Math.min(gap, 0.25));
     }
   }
 
-  /** Whether the tape now holds this position. */
+  /** Whether the timeline now holds this position. */
   async #load(position) {
     const start = Math.max(this.low, position - LEAD_IN);
-    const usable = this.tape && this.tape.first <= Math.max(start, position - 20) && this.tape.last >= start;
+    const usable =
+      this.timeline && this.timeline.first <= Math.max(start, position - 20) && this.timeline.last >= start;
     if (!usable) {
-      const reel = await this.fetchReel(start);
-      if (!reel) return false;
-      this.tape = new Tape(reel);
+      const segment = await this.fetchSegment(start);
+      if (!segment) return false;
+      this.timeline = new Timeline(segment);
     }
-    while (this.tape.last < position) {
-      const reel = await this.fetchReel(this.tape.last);
-      if (!reel?.frames.length) return false;
-      this.tape.append(reel);
+    while (this.timeline.last < position) {
+      const segment = await this.fetchSegment(this.timeline.last);
+      if (!segment?.frames.length) return false;
+      this.timeline.append(segment);
     }
     return true;
   }

@@ -5,7 +5,7 @@ import { adjust, bindKeys, byId, fill, html } from "./dom.js";
 import { counted, whole } from "./format.js";
 import { MapEditor } from "./map-editor.js";
 import { Race } from "./race.js";
-import { Refusal, attempt, get, post, say } from "./server.js";
+import { UserError, attempt, get, post, say } from "./server.js";
 
 const SPEEDS = [1, 2, 5, 10, 25, 100, 1000, Infinity]; // steps a second
 const MAX_EPISODES = 10000;
@@ -31,7 +31,7 @@ const controls = () => ({
 function wholeNumber(name, title, most) {
   const value = fields[name].valueAsNumber;
   if (Number.isInteger(value) && value >= 1 && value <= most) return value;
-  throw new Refusal(`${title} should be a whole number from 1 to ${whole(most)}.`);
+  throw new UserError(`${title} should be a whole number from 1 to ${whole(most)}.`);
 }
 
 /** Forgets all that was learned, and has the server check the map and the parameters. */
@@ -57,16 +57,16 @@ async function reset() {
   await attempt(() => Promise.all(fresh.lanes.map((lane) => lane.open())), check);
   if (race !== fresh) return;
   say(check.textContent);
-  if (!check.textContent) await showAnswer();
+  if (!check.textContent) await showSolution();
 }
 
-async function showAnswer() {
+async function showSolution() {
   const asked = race;
   const { map, gamma } = asked.lanes[0].controls;
-  const answer = fields.answer.checked ? await attempt(() => post("answer", { map, gamma })) : null;
+  const solution = fields.solution.checked ? await attempt(() => post("solution", { map, gamma })) : null;
   if (race !== asked) return;
-  const shown = fields.answer.checked ? answer : null;
-  for (const lane of race.lanes) lane.grid.showAnswer(shown);
+  const shown = fields.solution.checked ? solution : null;
+  for (const lane of race.lanes) lane.grid.showSolution(shown);
   const length = shown?.route.length ? counted(shown.route.length - 1, "step") : "never ends at the goal";
   fill(byId("best-route"), shown && `(${length})`);
 }
@@ -113,7 +113,7 @@ async function loadFile() {
   if (!file) return;
   fields.file.value = "";
   if (file.size > MAX_FILE_BYTES)
-    throw new Refusal(`${file.name} is too large for the playground: over ${whole(MAX_FILE_BYTES)} bytes.`);
+    throw new UserError(`${file.name} is too large for the playground: over ${whole(MAX_FILE_BYTES)} bytes.`);
   await load(await file.text(), file.name);
 }
 
@@ -153,7 +153,7 @@ const actions = {
   open: () => fields.file.click(),
 };
 const changes = {
-  answer: showAnswer,
+  solution: showSolution,
   safe: showPalette,
   file: loadFile,
   example: loadExample,
@@ -175,7 +175,7 @@ for (const name of ["alpha", "gamma", "epsilon", "step_cost"]) {
 adjust(fields.speed, { oninput: showSpeed });
 adjust(byId("controls"), { onsubmit: (event) => event.preventDefault() });
 
-const shortcuts = { r: "run", e: "slow", n: "step", p: "pause", 0: "reset", a: "answer", c: "safe" };
+const shortcuts = { r: "run", e: "slow", n: "step", p: "pause", 0: "reset", a: "solution", c: "safe" };
 bindKeys(
   document,
   Object.fromEntries(Object.entries(shortcuts).map(([key, name]) => [key, () => fields[name].click()])),

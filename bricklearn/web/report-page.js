@@ -5,7 +5,7 @@ import { Chart } from "./chart.js";
 import { Commands } from "./commands.js";
 import { bindKeys, byId, fill, html } from "./dom.js";
 import { whole } from "./format.js";
-import { Stage, hasRobot } from "./stage.js";
+import { RunView, hasRobot } from "./run-view.js";
 
 const PATHS_AT_EACH_END = 3;
 const LONGEST_PATH = 400;
@@ -13,9 +13,9 @@ const LONGEST_PATH = 400;
 const chartOf = (content) => new Chart().show(content).node;
 
 /** The first few episodes and the last few; of an episode without end, stretches. */
-function paths(run, reels) {
+function paths(run, segments) {
   const stretches = [];
-  for (const frame of reels.flatMap((reel) => reel.frames)) {
+  for (const frame of segments.flatMap((segment) => segment.frames)) {
     const open = stretches.at(-1);
     const follows = open?.at(-1).episode === frame.episode && open.at(-1).step === frame.step - 1;
     if (follows && open.length < LONGEST_PATH) open.push(frame);
@@ -42,27 +42,27 @@ function paths(run, reels) {
   });
 }
 
-function replay(place, run, reels) {
-  let reel = null;
-  const stage = new Stage(run, async (first) => (stage.player.tape?.last === first ? null : reel));
+function replay(place, run, segments) {
+  let segment = null;
+  const view = new RunView(run, async (first) => (view.player.timeline?.last === first ? null : segment));
   const load = (index) => {
-    reel = reels[index];
-    stage.player.span(reel.first, reel.first + reel.frames.length);
+    segment = segments[index];
+    view.player.span(segment.first, segment.first + segment.frames.length);
   };
   const option = ({ first, frames }, index) =>
     html(
       "option",
-      { selected: index === reels.length - 1 },
+      { selected: index === segments.length - 1 },
       `steps ${whole(first + 1)} to ${whole(first + frames.length)}`,
     );
-  const choice = html("select", { onchange: () => load(choice.selectedIndex) }, reels.map(option));
+  const choice = html("select", { onchange: () => load(choice.selectedIndex) }, segments.map(option));
   const note = html("label", { class: "hint" }, "A report has room for parts of a run this long: ", choice);
-  fill(place, reels.length > 1 && note, stage.node);
-  bindKeys(place, stage.player.keys);
-  load(reels.length - 1);
+  fill(place, segments.length > 1 && note, view.node);
+  bindKeys(place, view.player.keys);
+  load(segments.length - 1);
 }
 
-function furnishRun(article, { run, reels, charts }) {
+function drawRun(article, { run, segments, charts }) {
   const fillPart = (name, nodes) => {
     const part = article.querySelector(`[data-part=${name}]`);
     if (!part) return;
@@ -70,10 +70,10 @@ function furnishRun(article, { run, reels, charts }) {
     else part.closest("section").remove();
   };
   for (const [name, contents] of Object.entries(charts)) fillPart(name, contents.map(chartOf));
-  fillPart("paths", hasRobot(run) ? paths(run, reels) : []);
+  fillPart("paths", hasRobot(run) ? paths(run, segments) : []);
   const commands = new Commands().show(run);
   fillPart("commands", run.commands ? [commands.body, commands.note] : []);
-  if (run.steps) replay(article.querySelector("[data-part=replay]"), run, reels);
+  if (run.steps) replay(article.querySelector("[data-part=replay]"), run, segments);
 }
 
 const report = JSON.parse(byId("data").textContent);
@@ -81,7 +81,7 @@ document
   .querySelectorAll("[data-comparison]")
   .forEach((place, index) => fill(place, report.comparisons[index].charts.map(chartOf)));
 document.querySelectorAll("[data-run]").forEach((article, index) => {
-  const draw = () => furnishRun(article, report.runs[index]);
+  const draw = () => drawRun(article, report.runs[index]);
   if (article.matches("details")) article.addEventListener("toggle", draw, { once: true });
   else draw();
 });

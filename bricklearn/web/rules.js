@@ -44,10 +44,10 @@ export class Rules {
     this.cards = new Map();
   }
 
-  show(tape) {
-    const percepts = this.#percepts(tape);
+  show(timeline) {
+    const percepts = this.#percepts(timeline);
     const cards = new Map(
-      percepts.map((percept) => [percept, this.cards.get(percept) ?? this.#card(tape.names[percept])]),
+      percepts.map((percept) => [percept, this.cards.get(percept) ?? this.#card(timeline.names[percept])]),
     );
     if (`${percepts}` !== `${[...this.cards.keys()]}`)
       fill(
@@ -55,20 +55,20 @@ export class Rules {
         [...cards.values()].map((card) => card.node),
       );
     this.cards = cards;
-    const rewarded = tape.latest((frame) => frame.reward > 0);
-    const links = rewarded ? creditChain(tape.episode(rewarded.step), this.run.actions.length) : [];
+    const rewarded = timeline.latest((frame) => frame.reward > 0);
+    const links = rewarded ? creditChain(timeline.episode(rewarded.step), this.run.actions.length) : [];
     const step = rewarded?.step ?? 0;
     const flows = step > this.rewardStep + QUIET_STEPS && !matchMedia("(prefers-reduced-motion)").matches;
-    if (!step || step !== this.rewardStep) this.#showChain(tape, rewarded, links, flows);
+    if (!step || step !== this.rewardStep) this.#showChain(timeline, rewarded, links, flows);
     this.rewardStep = step;
-    for (const [percept, card] of cards) this.#fillCard(card, percept, tape, flows ? links : []);
+    for (const [percept, card] of cards) this.#fillCard(card, percept, timeline, flows ? links : []);
   }
 
   /** Every percept of a small table; of a large one, the latest few, each keeping its place. */
-  #percepts(tape) {
+  #percepts(timeline) {
     if (this.run.percepts <= MOST_PERCEPTS) return upTo(this.run.percepts);
     const latest = new Set();
-    tape.latest((frame) => latest.add(frame.percept).size === LATEST_PERCEPTS);
+    timeline.latest((frame) => latest.add(frame.percept).size === LATEST_PERCEPTS);
     const fresh = [...latest].filter((percept) => !this.cards.has(percept));
     const kept = [...this.cards.keys()].map((percept) => (latest.has(percept) ? percept : fresh.pop()));
     return [...kept, ...fresh].filter((percept) => percept !== undefined);
@@ -88,10 +88,10 @@ export class Rules {
   }
 
   /** Bars are scaled within a percept, since only its own rules compete. */
-  #fillCard({ node, bars }, percept, tape, links) {
+  #fillCard({ node, bars }, percept, timeline, links) {
     const { actions } = this.run;
-    const frame = tape.frame?.percept === percept ? tape.frame : null;
-    const strengths = actions.map((_, action) => tape.strength(percept * actions.length + action));
+    const frame = timeline.frame?.percept === percept ? timeline.frame : null;
+    const strengths = actions.map((_, action) => timeline.strength(percept * actions.length + action));
     const [top, least] = [Math.max(...strengths), Math.min(...strengths)];
     const [low, span] = [Math.min(least, 0), Math.max(top, 0) - Math.min(least, 0) || 1];
     const shown = upTo(actions.length)
@@ -117,15 +117,15 @@ export class Rules {
     });
   }
 
-  #showChain(tape, rewarded, links, flows) {
+  #showChain(timeline, rewarded, links, flows) {
     this.chain.classList.toggle("flowing", flows);
-    const hoping = this.run.learner === "ps" && !(tape.frame?.return > 0) && tape.rules.size > 0;
+    const hoping = this.run.learner === "ps" && !(timeline.frame?.return > 0) && timeline.rules.size > 0;
     if (!rewarded) return fill(this.chain, html("p", { class: "hint" }, hoping ? HOPE : PROMISE));
     const link = ({ percept, action, times, gain, again }, back) =>
       html(
         "li",
         { class: gain ? "link paid" : "link", "--back": back + 1, "--colour": hue(action) },
-        html("small", {}, tape.names[percept]),
+        html("small", {}, timeline.names[percept]),
         html("b", {}, this.run.actions[action], times > 1 && ` ×${times}`),
         html("span", { class: "gain" }, !gain ? "no change" : again ? "same rule" : signed(gain)),
       );

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 const UNREACHABLE = "The server does not answer. Is bricklearn view still running?";
 
 /** A problem that the user should read about, as opposed to a bug. */
-export class Refusal extends Error {}
+export class UserError extends Error {}
 
 async function answerTo(address, options) {
   let answer;
@@ -13,9 +13,9 @@ async function answerTo(address, options) {
     const response = await fetch(address, options);
     answer = response.ok ? await response.json() : { error: await response.text() };
   } catch {
-    throw new Refusal(UNREACHABLE);
+    throw new UserError(UNREACHABLE);
   }
-  if (answer?.error) throw new Refusal(answer.error);
+  if (answer?.error) throw new UserError(answer.error);
   return answer;
 }
 
@@ -32,12 +32,12 @@ export function say(message, place = byId("message")) {
   if (place.textContent !== message) place.textContent = message;
 }
 
-/** The result of `action`; or null, with its refusal on show. */
+/** The result of `action`; or null, with its error on show. */
 export async function attempt(action, place) {
   try {
     return await action();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof UserError)) throw error;
     say(error.message, place);
     return null;
   }

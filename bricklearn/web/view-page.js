@@ -1,7 +1,7 @@
 // The robot view's page: choosing a run, starting one and stopping one.
 
 import { adjust, bindKeys, byId, fill, html } from "./dom.js";
-import { Followed, stateOf } from "./followed.js";
+import { FollowedRun, stateOf } from "./followed-run.js";
 import { attempt, get, pause, post, say } from "./server.js";
 
 const LISTING_SECONDS = 0.5;
@@ -13,7 +13,7 @@ let listed = null;
 function follow(name) {
   if (followed?.name === name) return;
   followed?.close();
-  followed = new Followed(name, byId("run"), showStatus);
+  followed = new FollowedRun(name, byId("run"), showStatus);
   byId("runs").value = name;
   byId("report").href = `/report?${new URLSearchParams({ run: name })}`;
   history.replaceState(null, "", `#${new URLSearchParams({ run: name })}`);
@@ -81,7 +81,7 @@ for (const button of document.querySelectorAll(".offer-start")) adjust(button, {
 
 const playerKeys = [" ", "ArrowLeft", "ArrowRight", "Home", "End", "r", "+", "-"];
 bindKeys(document, {
-  ...Object.fromEntries(playerKeys.map((key) => [key, () => followed?.stage?.player.keys[key]()])),
+  ...Object.fromEntries(playerKeys.map((key) => [key, () => followed?.view?.player.keys[key]()])),
   n: offerStart,
   x: stop,
 });

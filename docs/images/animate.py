@@ -44,11 +44,11 @@ def photograph(page: Page) -> Image.Image:
 def film_robot(page: Page, url: str, steps: list[dict[str, Any]]) -> None:
     page.set_viewport_size({"width": 1000, "height": 610})
     page.goto(url)
-    page.wait_for_selector(".stage[data-step]")
+    page.wait_for_selector(".run-view[data-step]")
     pictures = []
     for step in steps:
         page.get_by_label("Step", exact=True).fill(str(step["step"]))
-        page.wait_for_selector(f".stage[data-step='{step['step']}']")
+        page.wait_for_selector(f".run-view[data-step='{step['step']}']")
         pictures.append(photograph(page))
     # One palette and no dithering, so that only what moves is stored again.
     palette = pictures[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)

@@ -1,4 +1,4 @@
-"""Reading a run's log back, a line at a time, and relearning from it."""
+"""Reading a run's log back, a line at a time, and replaying it."""
 
 import json
 import math
@@ -142,24 +142,24 @@ def starting_learner(header: "dict[str, Any]") -> Learner:
 
 
 class Replayer:
-    """Feeds logged steps to a learner, in order."""
+    """Takes a learner through logged steps, in order."""
 
     def __init__(self, learner: Learner) -> None:
         self.learner = learner
         self.episode = 0
 
-    def feed(self, step: "dict[str, Any]") -> None:
+    def replay_step(self, step: "dict[str, Any]") -> None:
         episode, percept, action, after = step["episode"], step["percept"], step["action"], step["after"]
-        self.take(episode, percept, action, float(step["reward"]), after, OUTCOME_CODES[step["outcome"]])
+        self.replay(episode, percept, action, float(step["reward"]), after, OUTCOME_CODES[step["outcome"]])
 
-    def relearn(
+    def replay_learner(
         self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int
     ) -> None:
         self.enter(episode)
         self.learner.act(percept)  # for the random numbers that it drew, and so that it can explain itself
         self.learner.learn(percept, action, reward, after, outcome)
 
-    take = relearn  # under two names, since compiled code has no super()
+    replay = replay_learner  # under two names, since compiled code has no super()
 
     def enter(self, episode: int) -> None:
         """Bring the learner to the moment at which it chose a step of this episode."""
@@ -176,12 +176,14 @@ class TrialReplayer(Replayer):
         self.trial = trial
         self.in_step = in_step
 
-    def take(self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
+    def replay(
+        self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int
+    ) -> None:
         trial = self.trial
         if episode != self.episode or trial.age == 0:
             trial.age = 0
             if self.in_step:
                 trial.world.reset()
-        self.relearn(episode, percept, action, reward, after, outcome)
+        self.replay_learner(episode, percept, action, reward, after, outcome)
         self.in_step = self.in_step and trial.world.step(action)[0] == after
         trial.tally(reward, after, outcome)

@@ -109,7 +109,7 @@ class Run:
         """Feed it the whole log, and return the number of steps. The laptop has a faster way."""
         step = {"step": 0}
         for step in past:
-            replayer.feed(step)
+            replayer.replay_step(step)
         return step["step"]
 
     def _abandon_episode(self, trial: Trial) -> None:

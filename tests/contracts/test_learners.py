@@ -62,7 +62,7 @@ def test_its_steps_alone_rebuild_it(choice):
     trial = lived(choice)
     replayer = Replayer(start(choice, seed=99).learner)
     for step in trial.watcher.steps:
-        replayer.feed(step)
+        replayer.replay_step(step)
     assert trial.successes > 0
     assert replayer.learner.memory() == trial.learner.memory()
 

@@ -16,7 +16,7 @@ shares = st.floats(0, 1)
 def test_the_formula_adds_up_to_what_the_learner_did(learner, alpha, gamma, epsilon, slip, seed):
     checked = playground.read(f"slip = {slip}\nlimit = 9\nS.D\n.XG")
     lane = Lane(checked, learner, {"alpha": alpha, "gamma": gamma, "epsilon": epsilon}, seed)
-    updates = [frame["update"] for frame in lane.reel(100)["frames"] if frame["update"]]
+    updates = [frame["update"] for frame in lane.segment(100)["frames"] if frame["update"]]
     assert len(updates) > 30
     for terms in updates:
         error = terms["reward"] + gamma * terms["future"] - terms["old"]
@@ -39,18 +39,18 @@ def test_a_lane_takes_the_steps_that_train_takes_on_the_saved_map(serve, make_ru
 
 @pytest.mark.parametrize("learner", playground.LEARNERS)
 def test_every_learner_finds_a_route_on_the_first_map(learner):
-    frames = Lane(playground.read(EXAMPLES["First steps"]), learner, CONTROLS, 0).reel(2000)["frames"]
+    frames = Lane(playground.read(EXAMPLES["First steps"]), learner, CONTROLS, 0).segment(2000)["frames"]
     assert min(frame["route"] for frame in frames if frame.get("route")) in (6, 8, 10, 12)
 
 
 def test_the_exact_solution_has_the_values_worked_by_hand():
-    answer = playground.answer(playground.read("S.\n.G"), gamma=0.5)
-    assert answer["cells"] == [
+    solution = playground.solve(playground.read("S.\n.G"), gamma=0.5)
+    assert solution["cells"] == [
         {"cell": 0, "value": -1 + 0.5 * 100, "moves": [1, 2]},
         {"cell": 1, "value": 100, "moves": [2]},
         {"cell": 2, "value": 100, "moves": [1]},
     ]
-    assert answer["route"] in ([0, 1, 3], [0, 2, 3])
+    assert solution["route"] in ([0, 1, 3], [0, 2, 3])
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from bricklearn.report import write_report
-from bricklearn.report.curves import mean_of, moving_rate, student_t
+from bricklearn.report.bands import mean_of, moving_rate, student_t
 from bricklearn.report.words import spell_choice
 from learner import catalogue
 
@@ -45,7 +45,7 @@ def test_it_refers_to_nothing_outside_itself(make_run):
 )
 def test_every_kind_of_task_has_a_report(make_run, task):
     (run,) = data_of(write_report([make_run(task=task, actions=50)]))["runs"]
-    assert [frame["step"] for frame in run["reels"][0]["frames"]] == list(range(1, 51))
+    assert [frame["step"] for frame in run["segments"][0]["frames"]] == list(range(1, 51))
     assert run["charts"]["learning"] and run["charts"]["rules"]
 
 
@@ -57,9 +57,13 @@ def test_a_run_that_barely_began_has_a_report(make_run, log_of, steps):
 
 
 def test_a_long_run_keeps_its_beginning_middle_and_end(make_run, monkeypatch):
-    monkeypatch.setattr("bricklearn.report.study.FRAMES", 200)
-    reels = data_of(write_report([make_run(task="cliff", actions=1000)]))["runs"][0]["reels"]
-    assert [(reel["first"], len(reel["frames"])) for reel in reels] == [(0, 50), (475, 50), (950, 50)]
+    monkeypatch.setattr("bricklearn.report.run_report.FRAMES", 200)
+    segments = data_of(write_report([make_run(task="cliff", actions=1000)]))["runs"][0]["segments"]
+    assert [(segment["first"], len(segment["frames"])) for segment in segments] == [
+        (0, 50),
+        (475, 50),
+        (950, 50),
+    ]
 
 
 def test_names_stay_text(make_run, log_of):

@@ -15,11 +15,11 @@ SCREENS = [(390, 800), (1024, 768), (1366, 700), (1920, 1080)]
 
 
 def expect_step(page, step):
-    expect(page.locator(".stage")).to_have_attribute("data-step", str(step))
+    expect(page.locator(".run-view")).to_have_attribute("data-step", str(step))
 
 
 def drawn_pose(page):
-    style = page.locator(".stage .robot").get_attribute("style")
+    style = page.locator(".run-view .robot").get_attribute("style")
     return [float(re.search(rf"--{axis}: (\S+)px", style)[1]) for axis in "xy"]
 
 
@@ -78,7 +78,7 @@ def test_a_run_is_started_fed_and_stopped_from_the_page(page, serve, until):
 
     def lamp_is_there():
         first = client.ask("status", run="forage-1")["steps"] - 1
-        frame = client.ask("reel", run="forage-1", first=first)["frames"][0]
+        frame = client.ask("segment", run="forage-1", first=first)["frames"][0]
         return (frame["lamp_x"], frame["lamp_y"]) == pytest.approx((x, y), abs=3)
 
     until(lamp_is_there)
@@ -166,7 +166,7 @@ def test_each_kind_of_world_is_drawn_and_fits_each_screen(page, serve, make_run,
         for width, height in SCREENS:
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
-            expect(page.locator(".transport")).to_be_in_viewport(ratio=1)
+            expect(page.locator(".player")).to_be_in_viewport(ratio=1)
 
 
 def test_names_stay_text_in_the_view_and_the_report(page, serve, make_run, log_of):
@@ -181,7 +181,7 @@ def test_names_stay_text_in_the_view_and_the_report(page, serve, make_run, log_o
 
 
 def test_the_report_draws_and_replays_from_a_file(page, make_run, monkeypatch):
-    monkeypatch.setattr("bricklearn.report.study.FRAMES", 400)
+    monkeypatch.setattr("bricklearn.report.run_report.FRAMES", 400)
     page.goto(write_report([make_run(actions=600)]).resolve().as_uri())
     expect_step(page, 600)
     for part, count in {"learning": 2, "rules": 3, "light": 2, "battery": 1}.items():
@@ -206,4 +206,4 @@ def test_the_report_of_several_runs_opens_each(page, make_run, log_of):
     expect(page.locator("[data-comparison] .legend").first).to_contain_text("ps, mean of")
     for summary in page.locator("[data-run] > summary").all():
         summary.click()
-    expect(page.locator(".stage[data-step='80']")).to_have_count(3)
+    expect(page.locator(".run-view[data-step='80']")).to_have_count(3)

@@ -68,17 +68,17 @@ def test_a_growing_log_is_followed_a_whole_line_at_a_time(serve, make_run, log_o
     assert client.ask("status", run="forage-1", seen=status["mark"])["steps"] == 10
     log.append(line[30:])
     assert client.ask("status", run="forage-1", seen=status["mark"])["steps"] == 11
-    (frame,) = client.ask("reel", run="forage-1", first=10)["frames"]
+    (frame,) = client.ask("segment", run="forage-1", first=10)["frames"]
     assert (frame["x"], frame["light"]) == (log.steps[10]["x"], log.steps[10]["light"])
 
 
 def test_new_steps_come_with_the_status(serve, make_run):
     make_run(actions=100)
     client = serve()
-    assert client.ask("status", run="forage-1", shown=98)["reel"] == client.ask(
-        "reel", run="forage-1", first=98
+    assert client.ask("status", run="forage-1", shown=98)["segment"] == client.ask(
+        "segment", run="forage-1", first=98
     )
-    assert [client.ask("status", run="forage-1", shown=step)["reel"] for step in (0, 100)] == [None, None]
+    assert [client.ask("status", run="forage-1", shown=step)["segment"] for step in (0, 100)] == [None, None]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="open files cannot be deleted")

@@ -6,7 +6,7 @@ from bricklearn.cli import options
 
 
 def replay(run: options.RunFolder, json: options.Json = False) -> None:
-    """Relearn from a run's log, and check its saved policy."""
+    """Replay a run's log, and check its saved policy."""
     from dataclasses import asdict
 
     from bricklearn import terminal

@@ -22,7 +22,7 @@ def report(
 ) -> None:
     """Write an HTML page about a run, or several side by side."""
     from bricklearn import terminal
-    from bricklearn.playback.places import runs_at
+    from bricklearn.playback.find_runs import runs_at
     from bricklearn.report import REPORT, write_report
 
     target = out / REPORT if out and out.suffix.lower() not in (".html", ".htm") else out

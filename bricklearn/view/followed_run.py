@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from bricklearn.playback.events import EventReader
-from bricklearn.playback.places import is_run, runs_at
+from bricklearn.playback.find_runs import is_run, runs_at
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.runs import folders
 from learner.errors import BadInput
 from robot.runs.run import EVENTS, LOG, PLAN, STOP
 
-REEL_STEPS, REEL_CHANGES = 600, 20_000
+SEGMENT_STEPS, SEGMENT_CHANGES = 600, 20_000
 FEW_STEPS = 50
 STEPS_PER_LOOK = 100_000  # a longer log is read over several requests, so the page shows progress
 MOST_LISTED = 200
 MOST_OPEN = 4
-SIGNS = (PLAN, LOG)  # a run can be followed before it has a log
+RUN_FILES = (PLAN, LOG)  # a run can be followed before it has a log
 CURVE = ("step", "seconds", "successes", "return")
 
 _asking = threading.Lock()  # two threads asking at once would each take the other for a writer
@@ -28,11 +28,11 @@ def is_live(folder: Path) -> bool:
         return folders.is_live(folder)
 
 
-class Following:
+class FollowedRun:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.lock = threading.Lock()
-        self.recording: RunReader | None = None
+        self.reader: RunReader | None = None
         self.identity = ""
 
     def mark(self) -> str:
@@ -41,43 +41,43 @@ class Following:
 
     def status(self, shown: int | None = None) -> dict[str, Any]:
         """The few steps after the one `shown` come with it, which saves the page a second request."""
-        live, mark, reel = is_live(self.folder), self.mark(), None
-        problem = "" if is_run(self.folder, SIGNS) else f"{self.folder} has been moved or deleted."
+        live, mark, segment = is_live(self.folder), self.mark(), None
+        problem = "" if is_run(self.folder, RUN_FILES) else f"{self.folder} has been moved or deleted."
         with self.lock:
             try:
                 if not self._read():
                     mark = ""
-                elif self.recording and shown is not None and 0 < self.recording.steps - shown <= FEW_STEPS:
-                    reel = self.recording.reel(shown, FEW_STEPS, REEL_CHANGES)
+                elif self.reader and shown is not None and 0 < self.reader.steps - shown <= FEW_STEPS:
+                    segment = self.reader.segment(shown, FEW_STEPS, SEGMENT_CHANGES)
             except BadInput as error:
                 problem = str(error)
-            if self.recording:
-                run, happenings = self.recording.overview(), self.recording.happenings
-                run["curve"] = {total: self.recording.curve(total) for total in CURVE}
+            if self.reader:
+                run, events = self.reader.overview(), self.reader.events
+                run["curve"] = {total: self.reader.curve(total) for total in CURVE}
             else:
-                happenings = EventReader(self.folder / EVENTS)
-                happenings.refresh()
-                run = {"steps": 0, "events": happenings.kept}
-            ending = {} if live else happenings.ending or {}
+                events = EventReader(self.folder / EVENTS)
+                events.refresh()
+                run = {"steps": 0, "events": events.kept}
+            ending = {} if live else events.ending or {}
             return run | {
                 "mark": mark,
-                "reel": reel,
-                "identity": self.identity if self.recording else None,
+                "segment": segment,
+                "identity": self.identity if self.reader else None,
                 "live": live,
                 "stopping": live and (self.folder / STOP).exists(),
                 "ending": ending.get("reason"),
                 "problem": problem or (ending.get("message") if ending.get("reason") == "failed" else ""),
             }
 
-    def reel(self, first: int) -> dict[str, Any]:
+    def segment(self, first: int) -> dict[str, Any]:
         with self.lock:
-            if not self.recording:
+            if not self.reader:
                 self._read()
-            if not self.recording:
+            if not self.reader:
                 raise BadInput(f"{self.folder} has no log yet.")
-            while self.recording.steps < first and not self._read():
+            while self.reader.steps < first and not self._read():
                 pass
-            return self.recording.reel(first, REEL_STEPS, REEL_CHANGES)
+            return self.reader.segment(first, SEGMENT_STEPS, SEGMENT_CHANGES)
 
     def stop(self) -> None:
         if not is_live(self.folder):
@@ -94,12 +94,12 @@ class Following:
     def _read(self) -> bool:
         """Take in more of the log, and return whether that was all."""
         identity = f"{self._stat(PLAN, 'st_mtime_ns')} {self._stat(LOG, 'st_ino')}"
-        shrunk = self.recording and self._stat(LOG, "st_size") < self.recording.latest["offset"]
+        shrunk = self.reader and self._stat(LOG, "st_size") < self.reader.latest["offset"]
         if identity != self.identity or shrunk:  # the folder now holds another run
-            self.identity, self.recording = identity, None
-        if not self.recording and (self.folder / LOG).exists():
-            self.recording = RunReader(self.folder)
-        return not self.recording or self.recording.refresh(STEPS_PER_LOOK)
+            self.identity, self.reader = identity, None
+        if not self.reader and (self.folder / LOG).exists():
+            self.reader = RunReader(self.folder)
+        return not self.reader or self.reader.refresh(STEPS_PER_LOOK)
 
     def _stat(self, name: str, field: str) -> int:
         try:
@@ -115,13 +115,13 @@ class RunList:
         """`place` is a run's folder, or a folder of runs."""
         self.place = place
         self.added: dict[str, Path] = {}
-        self.open: dict[str, Following] = {}
+        self.open: dict[str, FollowedRun] = {}
         self.lock = threading.Lock()
 
     def folders(self) -> dict[str, Path]:
         """By name, the newest first."""
-        named = {_name(folder): folder for folder in runs_at(self.place, SIGNS)}
-        named |= {name: folder for name, folder in self.added.items() if is_run(folder, SIGNS)}
+        named = {_name(folder): folder for folder in runs_at(self.place, RUN_FILES)}
+        named |= {name: folder for name, folder in self.added.items() if is_run(folder, RUN_FILES)}
         return dict(sorted(named.items(), key=lambda entry: _begun(entry[1]), reverse=True))
 
     def add(self, folder: Path) -> str:
@@ -136,17 +136,17 @@ class RunList:
         newest = list(self.folders().items())[:MOST_LISTED]
         return [{"name": name, "live": is_live(folder)} for name, folder in newest]
 
-    def follow(self, name: str) -> Following:
+    def follow(self, name: str) -> FollowedRun:
         with self.lock:
-            following = self.open.pop(name, None)
-            if following is None:
+            followed = self.open.pop(name, None)
+            if followed is None:
                 if name not in (folders := self.folders()):
                     raise BadInput(f"There is no run named {name!r} here.")
-                following = Following(folders[name])
-            self.open[name] = following
+                followed = FollowedRun(folders[name])
+            self.open[name] = followed
             if len(self.open) > MOST_OPEN:
                 del self.open[next(iter(self.open))]
-            return following
+            return followed
 
 
 def _name(folder: Path) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from learner.contracts import GOING, Learner
 
-WHOLE_TABLE = 20_000  # rules; of a larger table, only percepts are shown that a reel passes through
+WHOLE_TABLE = 20_000  # rules; of a larger table, only percepts are shown that a segment passes through
 EVERY_STEP = 256  # rules; a larger table is looked over whole only when a reward or an ending may spread
 RECENT = 12  # percepts that are looked over after every step in any table
 
@@ -15,7 +15,7 @@ def rounded(value: float) -> float:
     return float(f"{value:.5g}")
 
 
-class Narrator:
+class Explainer:
     """Call `choice` after the learner has acted, and `changes` after it has learned.
 
     A rule's number is `percept * actions + action`, as in the learners' tables.

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bricklearn import plans
-from bricklearn.playback import run_reader as recording_module
+from bricklearn.playback import run_reader
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.simulation import Simulation
 
@@ -13,14 +13,14 @@ ALL_CHANGES = 10**9
 
 
 def read(folder):
-    recording = RunReader(folder)
-    recording.refresh()
-    return recording
+    reader = RunReader(folder)
+    reader.refresh()
+    return reader
 
 
-def rules_after(reel):
-    rules = dict(reel["rules"])
-    for frame in reel["frames"]:
+def rules_after(segment):
+    rules = dict(segment["rules"])
+    for frame in segment["frames"]:
         rules.update((rule, strength) for rule, strength, _ in frame["changes"])
     return {rule: strength for rule, strength in rules.items() if strength}
 
@@ -34,14 +34,14 @@ def test_reasons_are_those_that_the_learner_had_at_the_time(make_run, learner):
         reasons.append((trial.learner.explain(trial.percept, action), trial.learner.explored()))
         after, reward, outcome = trial.world.step(action)
         trial.absorb(action, reward, after, outcome)
-    frames = read(folder).reel(120, 80, ALL_CHANGES)["frames"]
+    frames = read(folder).segment(120, 80, ALL_CHANGES)["frames"]
     assert [(frame["why"], frame["explored"]) for frame in frames] == reasons[120:]
 
 
 def test_no_luck_is_claimed_after_a_step_was_lost(make_run):
     folder = make_run(task="grid", learner="q:epsilon=0.5")
     (folder / "events.jsonl").write_text('{"event": "fault", "kind": "cable", "step": 100}\n')
-    frames = read(folder).reel(0, 300, ALL_CHANGES)["frames"]
+    frames = read(folder).segment(0, 300, ALL_CHANGES)["frames"]
     assert any(frame.get("explored") for frame in frames[:100])
     assert not any(frame.get("explored") for frame in frames[100:])
 
@@ -50,11 +50,11 @@ def test_changes_add_up_to_the_saved_policy(make_run):
     folder = make_run(task="cliff", learner="q")
     saved = json.loads((folder / "policy.json").read_text())["tables"]["values"]
     expected = {rule: value for rule, value in enumerate(saved) if value}
-    assert rules_after(read(folder).reel(0, 300, ALL_CHANGES)) == pytest.approx(expected, rel=1e-4)
+    assert rules_after(read(folder).segment(0, 300, ALL_CHANGES)) == pytest.approx(expected, rel=1e-4)
 
 
 def test_the_first_reward_shows_as_credit_gained(make_run):
-    frames = read(make_run(learner="ps")).reel(0, 300, ALL_CHANGES)["frames"]
+    frames = read(make_run(learner="ps")).segment(0, 300, ALL_CHANGES)["frames"]
     first = next(frame for frame in frames if frame["reward"])
     gains = {rule: gain for rule, _, gain in first["changes"]}
     assert gains[first["percept"] * 3 + first["action"]] == 1
@@ -63,28 +63,28 @@ def test_the_first_reward_shows_as_credit_gained(make_run):
 
 @pytest.fixture
 def long_run(make_run, monkeypatch):
-    """So many chunks, bookmarks and samples that each has been thinned."""
+    """So many chunks, checkpoints and samples that each has been thinned."""
     folder = make_run(task="grid", learner="q", actions=700)
-    whole = read(folder).reel(0, 700, ALL_CHANGES)
+    whole = read(folder).segment(0, 700, ALL_CHANGES)
     monkeypatch.setattr("bricklearn.runs.chunks.CHUNK", 32)
-    for name, value in {"CHUNK": 32, "MOST_BOOKMARKS": 4, "MOST_SAMPLES": 50}.items():
-        monkeypatch.setattr(recording_module, name, value)
+    for name, value in {"CHUNK": 32, "MOST_CHECKPOINTS": 4, "MOST_SAMPLES": 50}.items():
+        monkeypatch.setattr(run_reader, name, value)
     return read(folder), whole
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
 @given(first=st.integers(0, 700), count=st.integers(0, 90))
-def test_any_reel_is_a_stretch_of_the_whole(long_run, first, count):
-    recording, whole = long_run
-    reel = recording.reel(first, count, ALL_CHANGES)
-    assert reel["frames"] == whole["frames"][first : first + count]
-    assert dict(reel["rules"]) == rules_after({"rules": [], "frames": whole["frames"][:first]})
+def test_any_segment_is_a_stretch_of_the_whole(long_run, first, count):
+    reader, whole = long_run
+    segment = reader.segment(first, count, ALL_CHANGES)
+    assert segment["frames"] == whole["frames"][first : first + count]
+    assert dict(segment["rules"]) == rules_after({"rules": [], "frames": whole["frames"][:first]})
 
 
 def test_samples_stay_few_and_evenly_spaced(long_run):
-    recording, whole = long_run
-    assert [row["step"] for row in recording.samples] == list(range(16, 701, 16))
-    assert recording.samples[-1]["return"] == sum(frame["reward"] for frame in whole["frames"][:688])
+    reader, whole = long_run
+    assert [row["step"] for row in reader.samples] == list(range(16, 701, 16))
+    assert reader.samples[-1]["return"] == sum(frame["reward"] for frame in whole["frames"][:688])
 
 
 def test_robot_time_goes_on_when_the_clock_starts_again(make_run, log_of):

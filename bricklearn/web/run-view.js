@@ -4,7 +4,7 @@ import { Arena } from "./arena.js";
 import { fill, html } from "./dom.js";
 import { brief, clock, whole } from "./format.js";
 import { Grid } from "./grid.js";
-import { Moment } from "./moment.js";
+import { StepPanel } from "./step-panel.js";
 import { Player } from "./player.js";
 import { Rules } from "./rules.js";
 
@@ -14,21 +14,21 @@ export const successName = (run) => (run.task === "forage" ? "foods" : "successe
 
 export const hasRobot = (run) => Boolean(run.scene.arena || run.commands);
 
-export class Stage {
-  /** `onshow(tape)` is called whenever a position has been drawn. */
-  constructor(run, fetchReel, onshow = () => {}) {
+export class RunView {
+  /** `onshow(timeline)` is called whenever a position has been drawn. */
+  constructor(run, fetchSegment, onshow = () => {}) {
     this.run = run;
     const { rows, unreadable } = run.scene;
     this.drawing = rows ? new Grid(rows, run.learner) : hasRobot(run) ? new Arena(run) : null;
     this.tally = html("div", { class: "tally" });
     this.notice = html("p", { class: "notice" });
-    const parts = [this.drawing, new Moment(run), new Rules(run)].filter(Boolean);
-    this.player = new Player(fetchReel, (tape, seconds) => {
-      for (const part of parts) part.show(tape, seconds);
-      this.#count(tape.frame ?? { episode: 0, successes: 0, return: 0, seconds: 0 });
-      this.#warn(tape.position);
-      this.node.dataset.step = tape.position;
-      onshow(tape);
+    const parts = [this.drawing, new StepPanel(run), new Rules(run)].filter(Boolean);
+    this.player = new Player(fetchSegment, (timeline, seconds) => {
+      for (const part of parts) part.show(timeline, seconds);
+      this.#count(timeline.frame ?? { episode: 0, successes: 0, return: 0, seconds: 0 });
+      this.#warn(timeline.position);
+      this.node.dataset.step = timeline.position;
+      onshow(timeline);
     });
     this.caption = html(
       "p",
@@ -46,7 +46,7 @@ export class Stage {
       this.caption,
       this.player.node,
     );
-    const kind = `stage ${this.drawing ? "" : "unpictured"} ${hasRobot(run) ? "" : "bodiless"}`;
+    const kind = `run-view ${this.drawing ? "" : "no-picture"} ${hasRobot(run) ? "" : "no-robot"}`;
     this.node = html(
       "div",
       { class: kind },

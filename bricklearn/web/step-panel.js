@@ -19,21 +19,21 @@ function port(name, speed = 0) {
 
 const named = (text) => html("span", { class: text.length > 12 ? "name long" : "name", title: text }, text);
 
-export class Moment {
+export class StepPanel {
   constructor(run) {
     this.run = run;
     for (const part of ["saw", "chose", "then", "why", "ports", "gauge"])
       this[part] = html("div", { class: part });
-    const beat = (title, part) => html("div", { class: "beat" }, html("h3", {}, title), part);
+    const phase = (title, part) => html("div", { class: "phase" }, html("h3", {}, title), part);
     this.node = panel(
-      "moment",
+      "step-panel",
       "This step",
       html(
         "div",
-        { class: "beats" },
-        beat("Saw", this.saw),
-        beat("Chose", this.chose),
-        beat("Then", this.then),
+        { class: "phases" },
+        phase("Saw", this.saw),
+        phase("Chose", this.chose),
+        phase("Then", this.then),
       ),
       this.why,
       html("div", { class: "readings" }, this.gauge, this.ports),
@@ -41,8 +41,8 @@ export class Moment {
     this.brightest = run.calibration?.reach * 1.1 || 0;
   }
 
-  show(tape) {
-    const frame = tape.frame;
+  show(timeline) {
+    const frame = timeline.frame;
     if (!frame) {
       for (const part of [this.saw, this.chose, this.then]) fill(part, "…");
       for (const part of [this.gauge, this.ports]) fill(part);
@@ -50,11 +50,11 @@ export class Moment {
     }
     const food = this.run.task === "forage" && frame.outcome === "goal";
     const action = this.run.actions[frame.action];
-    fill(this.saw, named(tape.names[frame.percept]));
+    fill(this.saw, named(timeline.names[frame.percept]));
     fill(this.chose, html("span", { class: "action", "--colour": hue(frame.action) }, action));
     fill(
       this.then,
-      named(food ? "food!" : frame.bump ? "bump" : (ENDINGS[frame.outcome] ?? tape.names[frame.after])),
+      named(food ? "food!" : frame.bump ? "bump" : (ENDINGS[frame.outcome] ?? timeline.names[frame.after])),
       frame.reward !== 0 &&
         html("span", { class: frame.reward > 0 ? "reward" : "reward cost" }, signed(frame.reward)),
     );

@@ -6,11 +6,11 @@ import { fill, html, panel } from "./dom.js";
 import { capital, whole } from "./format.js";
 import { LampHandle } from "./lamp.js";
 import { attempt, get, pause, post, say } from "./server.js";
-import { Stage, hasRobot, successName } from "./stage.js";
+import { RunView, hasRobot, successName } from "./run-view.js";
 
 const RETRY_SECONDS = 1;
 
-export class Followed {
+export class FollowedRun {
   /** Draws into `place`, and calls `onstatus` with each status that arrives. */
   constructor(name, place, onstatus) {
     Object.assign(this, { name, place, onstatus, open: true });
@@ -21,17 +21,17 @@ export class Followed {
 
   close() {
     this.open = false;
-    this.stage?.player.halt();
+    this.view?.player.halt();
   }
 
   async #follow() {
     let troubled = true;
     while (this.open) {
-      const { tape, atEdge } = this.stage?.player ?? {};
+      const { timeline, atEdge } = this.view?.player ?? {};
       const look = {
         run: this.name,
         seen: this.status?.mark ?? "",
-        ...(tape && atEdge && { shown: tape.last }),
+        ...(timeline && atEdge && { shown: timeline.last }),
       };
       const status = await attempt(() => get("status", look));
       if (!this.open) return;
@@ -48,43 +48,43 @@ export class Followed {
     const another = status.identity !== before?.identity || status.steps < before.steps;
     if (another) this.#build(status);
     else if (
-      this.stage?.node.dataset.step &&
+      this.view?.node.dataset.step &&
       ["mark", "live", "steps"].every((part) => status[part] === before[part])
     )
       return;
     this.commands.show(status);
-    if (!this.stage) return this.#wait(status);
-    this.stage.run = status;
+    if (!this.view) return this.#wait(status);
+    this.view.run = status;
     // Asked for first, so that the new steps are on their way while the rest is drawn.
-    const shown = this.stage.player.span(0, status.steps, status.live);
+    const shown = this.view.player.span(0, status.steps, status.live);
     if (this.lamp) {
       this.lamp.enable(status.live && status.speed != null);
-      this.stage.caption.textContent = this.lamp.enabled ? "Drag the lamp to move the food." : "";
+      this.view.caption.textContent = this.lamp.enabled ? "Drag the lamp to move the food." : "";
     }
     if (another || status.steps !== before.steps) this.#plot(status);
     return shown;
   }
 
   #build(status) {
-    this.stage?.player.halt();
-    this.stage = this.lamp = null;
+    this.view?.player.halt();
+    this.view = this.lamp = null;
     if (!status.identity) return;
-    const reel = (first) =>
-      this.status.reel?.first === first
-        ? this.status.reel
-        : attempt(() => get("reel", { run: this.name, first }));
-    this.stage = new Stage(status, reel, (tape) => this.#point(tape.frame));
-    if (this.stage.drawing?.hasLamp && !this.stage.drawing.estimated) {
-      this.lamp = new LampHandle(this.stage.drawing, (x, y) =>
+    const segment = (first) =>
+      this.status.segment?.first === first
+        ? this.status.segment
+        : attempt(() => get("segment", { run: this.name, first }));
+    this.view = new RunView(status, segment, (timeline) => this.#point(timeline.frame));
+    if (this.view.drawing?.hasLamp && !this.view.drawing.estimated) {
+      this.lamp = new LampHandle(this.view.drawing, (x, y) =>
         attempt(() => post("lamp", { run: this.name, x, y })),
       );
     }
-    this.stage.node.append(panel("curve", "Learning curve", this.chart.node));
-    if (status.commands) this.stage.node.append(this.commands.node);
-    fill(this.place, this.stage.node);
+    this.view.node.append(panel("curve", "Learning curve", this.chart.node));
+    if (status.commands) this.view.node.append(this.commands.node);
+    fill(this.place, this.view.node);
   }
 
-  /** In place of a stage, while there is no log to draw from. */
+  /** In place of the run's view, while there is no log to draw from. */
   #wait({ live, speed }) {
     const [title, text] =
       live || speed != null

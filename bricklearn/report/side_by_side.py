@@ -5,30 +5,30 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from bricklearn.report.bands import Series, mean_of
 from bricklearn.report.charts import Chart, worth_showing
-from bricklearn.report.curves import Series, mean_of
-from bricklearn.report.study import Study
+from bricklearn.report.run_report import RunReport
 from bricklearn.report.words import figure, success_noun
 
 
-def compare(studies: Sequence[Study]) -> list[dict[str, Any]]:
+def compare(reports: Sequence[RunReport]) -> list[dict[str, Any]]:
     """For each task, its scores in words, and its learning curves."""
-    tasks: dict[str, list[Study]] = defaultdict(list)
-    for study in studies:
-        if study.totals["step"]:
-            tasks[study.settings["task"]].append(study)
+    tasks: dict[str, list[RunReport]] = defaultdict(list)
+    for report in reports:
+        if report.totals["step"]:
+            tasks[report.settings["task"]].append(report)
     return [
         {"task": task, "sentences": _scores(runs), "charts": _overlay(runs)} for task, runs in tasks.items()
     ]
 
 
-def _scores(studies: list[Study]) -> list[str]:
+def _scores(reports: list[RunReport]) -> list[str]:
     """Per action, since the runs may differ in length."""
-    counts = any(study.totals["successes"] for study in studies)
-    total, noun = ("successes", success_noun(studies[0].task)[1]) if counts else ("return", "reward")
+    counts = any(report.totals["successes"] for report in reports)
+    total, noun = ("successes", success_noun(reports[0].task)[1]) if counts else ("return", "reward")
     groups: dict[str, list[float]] = defaultdict(list)
-    for study, label in zip(studies, _labels(studies), strict=True):
-        groups[label].append(1000 * study.totals[total] / study.totals["step"])
+    for report, label in zip(reports, _labels(reports), strict=True):
+        groups[label].append(1000 * report.totals[total] / report.totals["step"])
     return [
         f"The learner {label} brought {figure(fmean(scores))} {noun} per 1,000 actions"
         + (
@@ -40,14 +40,14 @@ def _scores(studies: list[Study]) -> list[str]:
     ]
 
 
-def _overlay(studies: list[Study]) -> list[Chart]:
-    labels = _labels(studies)
+def _overlay(reports: list[RunReport]) -> list[Chart]:
+    labels = _labels(reports)
     lines: dict[tuple[str, str], dict[str, list[Series]]] = defaultdict(
         lambda: {label: [] for label in labels}
     )
-    for total in worth_showing([study.totals for study in studies]):
-        for study, label in zip(studies, labels, strict=True):
-            for chart in study.curves[total]:
+    for total in worth_showing([report.totals for report in reports]):
+        for report, label in zip(reports, labels, strict=True):
+            for chart in report.curves[total]:
                 lines[chart["up"], chart["across"]][label] += chart["series"]
     return [
         {
@@ -63,24 +63,24 @@ def _overlay(studies: list[Study]) -> list[Chart]:
     ]
 
 
-def _labels(studies: list[Study]) -> list[str]:
+def _labels(reports: list[RunReport]) -> list[str]:
     """What tells each run's group from the others: the learner, by as few options as will do, and more."""
-    options = [set(study.settings["learner"].partition(":")[2].split(",")) for study in studies]
-    several_backends = len({study.backend for study in studies}) > 1
-    first_with = {study.conditions: study.name for study in reversed(studies)}
+    options = [set(report.settings["learner"].partition(":")[2].split(",")) for report in reports]
+    several_backends = len({report.backend for report in reports}) > 1
+    first_with = {report.conditions: report.name for report in reversed(reports)}
     labels = []
-    for study, own in zip(studies, options, strict=True):
+    for report, own in zip(reports, options, strict=True):
         rivals = [
-            other for rival, other in zip(studies, options, strict=True) if rival.learner == study.learner
+            other for rival, other in zip(reports, options, strict=True) if rival.learner == report.learner
         ]
         special = ",".join(sorted(own - set.intersection(*rivals)))
-        label = f"{study.learner}:{special}" if special else study.learner
-        if study.pretrained:
+        label = f"{report.learner}:{special}" if special else report.learner
+        if report.pretrained:
             label += " from earlier rules"
         if several_backends:
-            label += f" on {study.backend}"
+            label += f" on {report.backend}"
         if len(first_with) > 1:
-            label += f" (settings as in {first_with[study.conditions]})"
+            label += f" (settings as in {first_with[report.conditions]})"
         labels.append(label)
     return labels
 

@@ -1,20 +1,20 @@
 // A stretch of a run's steps, with the rule table as it stood at any one of them.
 // Position n is the moment after step n. A rule's number is percept * actions + action.
 
-export class Tape {
-  /** A reel holds the `frames` that follow position `first`, and the `rules` as they stood there. */
-  constructor(reel) {
-    this.first = reel.first;
-    this.opening = reel.rules;
+export class Timeline {
+  /** A segment holds the `frames` that follow position `first`, and the `rules` as they stood there. */
+  constructor(segment) {
+    this.first = segment.first;
+    this.opening = segment.rules;
     this.names = {};
     this.frames = [];
-    this.append(reel);
+    this.append(segment);
     this.#rewind();
   }
 
-  append(reel) {
-    Object.assign(this.names, reel.names);
-    this.frames = this.frames.concat(reel.frames);
+  append(segment) {
+    Object.assign(this.names, segment.names);
+    this.frames = this.frames.concat(segment.frames);
   }
 
   get last() {

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
-from bricklearn.playback.totals import Row
 from bricklearn.report import charts, words
+from bricklearn.runs.totals import Row
 from learner.contracts import NO_ACTION
 from robot.wheeled.commands import spell
 
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Study:
+class RunReport:
     name: str
     task: str
     learner: str
@@ -51,15 +51,15 @@ class Study:
     data: dict[str, Any]  # for the page's script
 
 
-def study(folder: Path, share: float) -> Study:
+def report_on(folder: Path, share: float) -> RunReport:
     """`share` is the part of the report's room that this run may take."""
-    recording = RunReader(folder)
-    recording.refresh()
-    header, points = recording.header, min(int(POINTS * share), 1024)
-    actions = range(min(recording.log.actions, LISTED_ACTIONS))
-    rules, curves = _rules(recording, actions), charts.learning(recording, points)
-    figures = _figures(recording)
-    return Study(
+    reader = RunReader(folder)
+    reader.refresh()
+    header, points = reader.header, min(int(POINTS * share), 1024)
+    actions = range(min(reader.log.actions, LISTED_ACTIONS))
+    rules, curves = _rules(reader, actions), charts.learning(reader, points)
+    figures = _figures(reader)
+    return RunReport(
         name=folder.resolve().name,
         task=header["task"]["name"],
         learner=header["learner"]["name"],
@@ -68,38 +68,38 @@ def study(folder: Path, share: float) -> Study:
         settings={part: words.spell_choice(header[part]) for part in ("task", "learner")},
         pretrained=bool(header.get("start")),
         conditions=json.dumps([header["task"], header.get("settings")], sort_keys=True),
-        totals=recording.latest,
+        totals=reader.latest,
         curves=curves,
         figures={name: text for name, (text, _) in figures.items()},
         headlines=[name for name, (_, telling) in figures.items() if telling],
-        sentences=words.tell(recording),
-        actions=[recording.action_name(action) for action in actions],
-        probes=[_probe(event) for event in recording.happenings.of_kind("probe")],
+        sentences=words.tell(reader),
+        actions=[reader.action_name(action) for action in actions],
+        probes=[_probe(event) for event in reader.events.of_kind("probe")],
         rules=rules,
-        percepts_left_out=max(int(np.count_nonzero(recording.visits)) - len(rules), 0),
-        faults=recording.happenings.of_kind("fault")[:LISTED_FAULTS],
-        fault_count=recording.happenings.counts["fault"],
-        lowest_battery=recording.lowest_battery,
+        percepts_left_out=max(int(np.count_nonzero(reader.visits)) - len(rules), 0),
+        faults=reader.events.of_kind("fault")[:LISTED_FAULTS],
+        fault_count=reader.events.counts["fault"],
+        lowest_battery=reader.lowest_battery,
         data={
-            "run": recording.overview(),
-            "reels": [_trimmed(reel, recording) for reel in _reels(recording, int(FRAMES * share))],
+            "run": reader.overview(),
+            "segments": [_trimmed(segment, reader) for segment in _segments(reader, int(FRAMES * share))],
             "charts": {
                 "learning": [
-                    chart for total in charts.worth_showing([recording.latest]) for chart in curves[total]
+                    chart for total in charts.worth_showing([reader.latest]) for chart in curves[total]
                 ],
-                "rules": charts.rules_over_time(recording, points // 4),
-                "light": charts.light(recording, points),
-                "battery": charts.battery(recording, points // 4),
+                "rules": charts.rules_over_time(reader, points // 4),
+                "light": charts.light(reader, points),
+                "battery": charts.battery(reader, points // 4),
             },
         },
     )
 
 
-def _figures(recording: RunReader) -> dict[str, tuple[str, bool]]:
+def _figures(reader: RunReader) -> dict[str, tuple[str, bool]]:
     """By name, each as text, and whether it says anything that the others do not."""
-    latest, noun = recording.latest, words.success_noun(recording.header["task"]["name"])[1]
+    latest, noun = reader.latest, words.success_noun(reader.header["task"]["name"])[1]
     figures = {
-        "actions": (f"{recording.steps:,}", True),
+        "actions": (f"{reader.steps:,}", True),
         noun: (f"{latest['successes']:,}", latest["successes"] > 0 or noun == "foods"),
         "episodes": (f"{latest['episodes']:,}", latest["episodes"] != latest["successes"]),
         "total reward": (words.figure(latest["return"]), latest["return"] != latest["successes"]),
@@ -119,9 +119,9 @@ def _probe(event: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _rules(recording: RunReader, actions: range) -> list[Rule]:
+def _rules(reader: RunReader, actions: range) -> list[Rule]:
     """Every percept of a small table; of a large one, those met most."""
-    learner, visits = recording.learner, recording.visits
+    learner, visits = reader.learner, reader.visits
     percepts: Any = range(len(visits))
     if len(visits) > LISTED_PERCEPTS:
         percepts = np.argsort(-visits, kind="stable")[
@@ -129,33 +129,33 @@ def _rules(recording: RunReader, actions: range) -> list[Rule]:
         ].tolist()
     return [
         Rule(
-            recording.percept_name(percept),
+            reader.percept_name(percept),
             int(visits[percept]),
-            None if (best := learner.best(percept)) == NO_ACTION else recording.action_name(best),
+            None if (best := learner.best(percept)) == NO_ACTION else reader.action_name(best),
             [words.figure(learner.strength(percept, action)) for action in actions],
         )
         for percept in percepts
     ]
 
 
-def _trimmed(reel: dict[str, Any], recording: RunReader) -> dict[str, Any]:
+def _trimmed(segment: dict[str, Any], reader: RunReader) -> dict[str, Any]:
     """Without the rules that its replay never shows. Only a map shows them all."""
-    if "rows" in recording.scene:
-        return reel
-    return reel | {
-        "rules": [entry for entry in reel["rules"] if entry[0] // recording.log.actions in reel["names"]]
+    if "rows" in reader.scene:
+        return segment
+    return segment | {
+        "rules": [entry for entry in segment["rules"] if entry[0] // reader.log.actions in segment["names"]]
     }
 
 
-def _reels(recording: RunReader, frames: int) -> list[dict[str, Any]]:
+def _segments(reader: RunReader, frames: int) -> list[dict[str, Any]]:
     """The whole run if it fits, or else its beginning, middle and end."""
-    steps, length, changes = recording.steps, frames // 4, 10 * frames
-    if steps <= frames and len((whole := recording.reel(0, steps, 2 * changes))["frames"]) == steps:
+    steps, length, changes = reader.steps, frames // 4, 10 * frames
+    if steps <= frames and len((whole := reader.segment(0, steps, 2 * changes))["frames"]) == steps:
         return [whole]
     length = min(length, max(steps // 3, 1))
-    opening = recording.reel(0, length, changes // 2)
+    opening = reader.segment(0, length, changes // 2)
     length = len(opening["frames"])
     return [
         opening,
-        *(recording.reel(first, length, changes) for first in ((steps - length) // 2, steps - length)),
+        *(reader.segment(first, length, changes) for first in ((steps - length) // 2, steps - length)),
     ]
