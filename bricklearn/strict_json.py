@@ -4,6 +4,10 @@ import json
 from typing import Any
 
 
+def rounded(value: float) -> float:
+    return float(f"{value:.5g}")
+
+
 def to_json(data: Any) -> str:
     """Strict JSON in ASCII. What is not a finite number becomes null."""
     try:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bricklearn.comparison.results import Result
-from bricklearn.comparison.statistics import interquartile_mean
+from bricklearn.intervals import interquartile_mean
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#999999")

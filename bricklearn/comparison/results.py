@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.comparison.statistics import Estimate, estimate
+from bricklearn.intervals import Estimate, estimate
 
 WORST_SHOWN = 3
 

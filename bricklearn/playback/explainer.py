@@ -4,15 +4,12 @@ from collections.abc import Iterable
 from copy import copy
 from typing import Any
 
+from bricklearn.strict_json import rounded
 from learner.contracts import GOING, Learner
 
 WHOLE_TABLE = 20_000  # rules; of a larger table, only percepts are shown that a segment passes through
 EVERY_STEP = 256  # rules; a larger table is looked over whole only when a reward or an ending may spread
 RECENT = 12  # percepts that are looked over after every step in any table
-
-
-def rounded(value: float) -> float:
-    return float(f"{value:.5g}")
 
 
 class Explainer:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.events import EventReader
-from bricklearn.playback.explainer import Explainer, rounded
+from bricklearn.playback.explainer import Explainer
 from bricklearn.playback.scene import drawable
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
 from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.summary import name_of
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, row_of, with_totals
+from bricklearn.strict_json import rounded
 from learner.contracts import OUTCOMES, Learner
 from robot.runs.log_reader import Replayer, open_log
 from robot.runs.run import EVENTS

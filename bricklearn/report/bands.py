@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bricklearn.playback.explainer import rounded
+from bricklearn.strict_json import rounded
 
 Series = dict[str, Any]  # as web/chart.js draws it
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
-from bricklearn.report import charts, words
+from bricklearn.report import charts, sentences, words
 from bricklearn.runs.totals import Row
 from learner.contracts import NO_ACTION
 from robot.wheeled.commands import spell
@@ -72,7 +72,7 @@ def report_on(folder: Path, share: float) -> RunReport:
         curves=curves,
         figures={name: text for name, (text, _) in figures.items()},
         headlines=[name for name, (_, telling) in figures.items() if telling],
-        sentences=words.tell(reader),
+        sentences=sentences.tell(reader),
         actions=[reader.action_name(action) for action in actions],
         probes=[_probe(event) for event in reader.events.of_kind("probe")],
         rules=rules,

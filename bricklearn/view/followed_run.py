@@ -1,12 +1,11 @@
 """Following runs through their folders alone, so that no page can ever hold up a robot."""
 
-import os
 import threading
 from pathlib import Path
 from typing import Any
 
 from bricklearn.playback.events import EventReader
-from bricklearn.playback.find_runs import is_run, runs_at
+from bricklearn.playback.find_runs import is_run
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.runs import folders
 from learner.errors import BadInput
@@ -15,8 +14,6 @@ from robot.runs.run import EVENTS, LOG, PLAN, STOP
 SEGMENT_STEPS, SEGMENT_CHANGES = 600, 20_000
 FEW_STEPS = 50
 STEPS_PER_LOOK = 100_000  # a longer log is read over several requests, so the page shows progress
-MOST_LISTED = 200
-MOST_OPEN = 4
 RUN_FILES = (PLAN, LOG)  # a run can be followed before it has a log
 CURVE = ("step", "seconds", "successes", "return")
 
@@ -106,55 +103,3 @@ class FollowedRun:
             return getattr((self.folder / name).stat(), field)
         except OSError:
             return 0
-
-
-class RunList:
-    """The runs that may be shown. A request picks one by name, and never gives a path."""
-
-    def __init__(self, place: Path) -> None:
-        """`place` is a run's folder, or a folder of runs."""
-        self.place = place
-        self.added: dict[str, Path] = {}
-        self.open: dict[str, FollowedRun] = {}
-        self.lock = threading.Lock()
-
-    def folders(self) -> dict[str, Path]:
-        """By name, the newest first."""
-        named = {_name(folder): folder for folder in runs_at(self.place, RUN_FILES)}
-        named |= {name: folder for name, folder in self.added.items() if is_run(folder, RUN_FILES)}
-        return dict(sorted(named.items(), key=lambda entry: _begun(entry[1]), reverse=True))
-
-    def add(self, folder: Path) -> str:
-        """Offer a run that the page started, and return its name."""
-        name = _name(folder)
-        if self.folders().get(name, folder).resolve() != folder.resolve():
-            name += " (new)"
-        self.added = self.added | {name: folder}
-        return name
-
-    def listing(self) -> list[dict[str, Any]]:
-        newest = list(self.folders().items())[:MOST_LISTED]
-        return [{"name": name, "live": is_live(folder)} for name, folder in newest]
-
-    def follow(self, name: str) -> FollowedRun:
-        with self.lock:
-            followed = self.open.pop(name, None)
-            if followed is None:
-                if name not in (folders := self.folders()):
-                    raise BadInput(f"There is no run named {name!r} here.")
-                followed = FollowedRun(folders[name])
-            self.open[name] = followed
-            if len(self.open) > MOST_OPEN:
-                del self.open[next(iter(self.open))]
-            return followed
-
-
-def _name(folder: Path) -> str:
-    return Path(os.path.abspath(folder)).name.encode(errors="replace").decode()
-
-
-def _begun(folder: Path) -> float:
-    try:
-        return (folder / (PLAN if (folder / PLAN).exists() else LOG)).stat().st_mtime
-    except OSError:
-        return 0.0

@@ -6,7 +6,8 @@ import threading
 from dataclasses import replace
 from typing import Any
 
-from bricklearn.playback.explainer import Explainer, rounded
+from bricklearn.playback.explainer import Explainer
+from bricklearn.strict_json import rounded
 from learner.catalogue import make_learner
 from learner.contracts import GOING, NO_ACTION, OUTCOMES, is_terminal
 from learner.errors import BadInput

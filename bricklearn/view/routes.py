@@ -17,9 +17,10 @@ from starlette.types import ASGIApp
 from bricklearn.report.page import WEB, render
 from bricklearn.strict_json import to_json
 from bricklearn.view import forms, playground
-from bricklearn.view.followed_run import FollowedRun, RunList
+from bricklearn.view.followed_run import FollowedRun
 from bricklearn.view.guard import Guard
 from bricklearn.view.paced import PacedRun, PacedRuns
+from bricklearn.view.run_list import RunList
 from learner.errors import BadInput, BricklearnError
 from sim.worlds.grid_map import format_map
 

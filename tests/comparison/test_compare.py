@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from bricklearn.comparison import compare
-from bricklearn.comparison.statistics import estimate
 from bricklearn.comparison.sweep import expand
+from bricklearn.intervals import estimate
 from bricklearn.plans import Request, make_plan
 from bricklearn.simulation import Simulation
 

@@ -12,7 +12,7 @@ from learner.errors import BadInput
 
 if TYPE_CHECKING:
     from bricklearn.comparison import Result
-    from bricklearn.comparison.statistics import Estimate
+    from bricklearn.intervals import Estimate
 
 
 RESULTS, CURVES = "comparison.json", "curves.png"

@@ -1,0 +1,91 @@
+"""A run, told in plain words."""
+
+import numpy as np
+
+from bricklearn.playback.run_reader import RunReader
+from bricklearn.report.words import counted, figure, success_noun
+from learner.contracts import NO_ACTION
+
+MOST_RULES_TOLD = 4
+FEWEST_TO_JUDGE = 40  # actions
+
+
+def tell(reader: RunReader) -> list[str]:
+    if not reader.steps:
+        return ["No action has been taken yet, so nothing has been learned.", *_ending(reader)]
+    return [*_result(reader), *_progress(reader), *_rules(reader), *_ending(reader)]
+
+
+def _result(reader: RunReader) -> list[str]:
+    latest, header = reader.latest, reader.header
+    who = "The learner" if header["world"]["agents"] == 1 else "The agents"
+    if "light" in latest:
+        who = "The simulated robot" if header["backend"] == "sim" else "The robot"
+    effort = counted(reader.steps, "action")
+    if latest["seconds"]:
+        effort += f", which took {figure(latest['seconds'] / 60)} minutes of robot time"
+    nouns = success_noun(header["task"]["name"])
+    gains = []
+    if latest["successes"] or nouns[0] == "food":
+        gains.append(f"{'collected' if nouns[0] == 'food' else 'had'} {counted(latest['successes'], *nouns)}")
+    if latest["return"] != latest["successes"] or not gains:
+        gains.append(f"earned a total reward of {figure(latest['return'])}")
+    sentences = [f"{who} {' and '.join(gains)} in {effort}."]
+    if reader.first_success:
+        sentences.append(f"The first {nouns[0]} came after {counted(reader.first_success, 'action')}.")
+    return sentences
+
+
+def _progress(reader: RunReader) -> list[str]:
+    latest, quarter = reader.latest, reader.steps // 4
+    if reader.steps < FEWEST_TO_JUDGE:
+        return []
+
+    def first_and_last_quarter(column: str) -> tuple[float, float]:
+        steps, totals = reader.curve("step"), reader.curve(column)
+        early, before_late = np.interp([quarter, reader.steps - quarter], steps, totals).tolist()
+        return early, latest[column] - before_late
+
+    sentences = []
+    if latest["successes"]:
+        early, late = first_and_last_quarter("successes")
+        first = counted(round(early), *success_noun(reader.header["task"]["name"]))
+        about = "" if len(reader.samples) == reader.steps else "about "
+        sentences.append(
+            f"The first quarter of the run brought {about}{first}, and the last quarter {round(late):,}."
+        )
+    if latest["return"] != latest["successes"]:
+        early, late = first_and_last_quarter("return")
+        sentences.append(
+            f"An action earned {figure(early / quarter)} on average in the first quarter, "
+            f"and {figure(late / quarter)} in the last."
+        )
+    return sentences
+
+
+def _rules(reader: RunReader) -> list[str]:
+    if reader.log.percepts > MOST_RULES_TOLD:
+        met = np.count_nonzero(reader.visits)
+        return [f"It met {met:,} of the {reader.log.percepts:,} percepts."]
+    best = {percept: reader.learner.best(percept) for percept in range(reader.log.percepts)}
+    rules = [
+        f"{reader.action_name(action)} on \u201c{reader.percept_name(percept)}\u201d"
+        for percept, action in best.items()
+        if action != NO_ACTION
+    ]
+    if not rules:
+        return ["It ended with no preference for any action."]
+    listed = " and ".join(filter(None, (", ".join(rules[:-1]), rules[-1])))
+    return [f"By the end it favoured {listed}."]
+
+
+def _ending(reader: RunReader) -> list[str]:
+    ending, planned = reader.events.ending or {}, reader.header["actions"]
+    faults = reader.events.counts["fault"]
+    sentences = [f"{counted(faults, 'fault was', 'faults were')} noted on the way."] if faults else []
+    if ending.get("reason") == "failed":
+        sentences.append(f"The run failed. {ending.get('message', '')}")
+    elif reader.steps < planned:
+        state = "was stopped at" if ending.get("reason") == "stopped" else "had reached"
+        sentences.append(f"The run {state} {reader.steps:,} of its {planned:,} actions.")
+    return sentences
