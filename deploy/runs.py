@@ -2,10 +2,7 @@
 
 import asyncio
 import contextlib
-import json
 import shlex
-from collections import deque
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +11,7 @@ from deploy.brick import HOME, Brick, LinkLost, link_errors, under_brickrun
 from deploy.mirror import RUN_NAME, Mirror, remote_folder
 from learner import storage
 from learner.errors import RunFailed
+from robot.runs.event_reader import EventReader, read_ending
 from robot.runs.run import EVENTS, PLAN, PLAN_VERSION, STOP
 
 LOOK_SECONDS = 0.08  # between looks for new lines: well under a step, yet easy on the brick
@@ -58,6 +56,8 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
     brick, complaints = mirror.brick, f"{mirror.remote}/{COMPLAINTS}"
     line = under_brickrun("run", mirror.remote, *["--yes"] * yes)
     log_before, events_before = mirror.log.size, mirror.events.size
+    reader = EventReader(str(mirror.folder / EVENTS), events_before)
+    events: list[str] = []
     # Without a terminal, a command outlives its connection.
     process = await brick.connection.create_process(
         f"exec </dev/null >/dev/null 2>{shlex.quote(complaints)}; {line}"
@@ -68,7 +68,7 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
                 while process.returncode is None:
                     await asyncio.sleep(LOOK_SECONDS)
                     await mirror.catch_up()
-                    events = [event.get("event") for event in _events_since(mirror.folder, events_before)]
+                    events += [event["event"] for event in reader.read()]
                     if "end" not in events and (mirror.log.size > log_before or len(events) > 1):
                         break
     except asyncio.CancelledError:
@@ -85,18 +85,7 @@ async def run_detached(mirror: Mirror, yes: bool) -> bool:
 
 
 def ending_of(folder: Path) -> dict[str, Any] | None:
-    """The event with which the run ended. One that is running, or was killed, has none."""
-    last = deque(_events_since(folder, 0), maxlen=1)
-    return last[0] if last and last[0].get("event") == "end" else None
-
-
-def _events_since(folder: Path, offset: int) -> Iterator[dict[str, Any]]:
-    if (folder / EVENTS).exists():
-        with (folder / EVENTS).open("rb") as file:
-            file.seek(offset)
-            for line in file:
-                with contextlib.suppress(ValueError):  # a power cut can leave anything on a card
-                    yield json.loads(line)
+    return read_ending(str(folder / EVENTS))
 
 
 async def run_names(brick: Brick, every: bool) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
+from bricklearn.playback.segments import UNNAMED
 from bricklearn.report.bands import FEWEST_STEPS, moving_rate, numbers
 from bricklearn.report.words import success_noun
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row
@@ -55,13 +56,13 @@ def rules_over_time(reader: RunReader, most: int) -> list[Chart]:
     for percept, rules in groupby(enumerate(reader.charted_rules), lambda entry: entry[1][0]):
         series = [
             {
-                "name": reader.action_name(action),
+                "name": reader.log.action_name(action),
                 "x": _column(rows, "step"),
                 "y": [row["strengths"][index] for row in rows],
             }
             for index, (_, action) in rules
         ]
-        charts.append({"up": reader.percept_name(percept), "across": ACTIONS, "series": series})
+        charts.append({"up": reader.log.percept_name(percept, UNNAMED), "across": ACTIONS, "series": series})
     return charts
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
+from bricklearn.playback.segments import UNNAMED
 from bricklearn.report import charts, sentences, words
 from bricklearn.runs.totals import Row
 from learner.contracts import NO_ACTION
@@ -73,7 +74,7 @@ def report_on(folder: Path, share: float) -> RunReport:
         figures={name: text for name, (text, _) in figures.items()},
         headlines=[name for name, (_, telling) in figures.items() if telling],
         sentences=sentences.tell(reader),
-        actions=[reader.action_name(action) for action in actions],
+        actions=[reader.log.action_name(action) for action in actions],
         probes=[_probe(event) for event in reader.events.of_kind("probe")],
         rules=rules,
         percepts_left_out=max(int(np.count_nonzero(reader.visits)) - len(rules), 0),
@@ -129,9 +130,9 @@ def _rules(reader: RunReader, actions: range) -> list[Rule]:
         ].tolist()
     return [
         Rule(
-            reader.percept_name(percept),
+            reader.log.percept_name(percept, UNNAMED),
             int(visits[percept]),
-            None if (best := learner.best(percept)) == NO_ACTION else reader.action_name(best),
+            None if (best := learner.best(percept)) == NO_ACTION else reader.log.action_name(best),
             [words.figure(learner.strength(percept, action)) for action in actions],
         )
         for percept in percepts

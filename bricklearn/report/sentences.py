@@ -3,6 +3,7 @@
 import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
+from bricklearn.playback.segments import UNNAMED
 from bricklearn.report.words import counted, figure, success_noun
 from learner.contracts import NO_ACTION
 
@@ -69,7 +70,7 @@ def _rules(reader: RunReader) -> list[str]:
         return [f"It met {met:,} of the {reader.log.percepts:,} percepts."]
     best = {percept: reader.learner.best(percept) for percept in range(reader.log.percepts)}
     rules = [
-        f"{reader.action_name(action)} on \u201c{reader.percept_name(percept)}\u201d"
+        f"{reader.log.action_name(action)} on \u201c{reader.log.percept_name(percept, UNNAMED)}\u201d"
         for percept, action in best.items()
         if action != NO_ACTION
     ]
@@ -80,7 +81,7 @@ def _rules(reader: RunReader) -> list[str]:
 
 
 def _ending(reader: RunReader) -> list[str]:
-    ending, planned = reader.events.ending or {}, reader.header["actions"]
+    ending, planned = reader.events.ending, reader.header["actions"]
     faults = reader.events.counts["fault"]
     sentences = [f"{counted(faults, 'fault was', 'faults were')} noted on the way."] if faults else []
     if ending.get("reason") == "failed":

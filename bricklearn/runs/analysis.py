@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bricklearn.runs.chunks import read_chunks
 from bricklearn.runs.stored_plans import checked_plan
-from bricklearn.runs.summary import name_of, percept_name, saved_learner
+from bricklearn.runs.summary import saved_learner
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import has_robot
 from learner.algorithms.rpm import is_success
@@ -48,8 +48,8 @@ def analyse(folder: Path) -> Analysis:
     censuses = take_census(log)
     rules = [
         Rule(
-            percept_name(log.header["world"], percept),
-            name_of(log.header["world"]["action_names"], action),
+            log.percept_name(percept),
+            log.action_name(action),
             uses,
             census.detours[percept, action],
             census.is_effective(percept, action),

@@ -67,13 +67,13 @@ def _columns(steps: list[Step], details: Names) -> Chunk:
 
 
 def _is_sound(chunk: Chunk, log: Log, done: int) -> bool:
+    """Whether `Log.parse_step` would take every step of the chunk."""
     numbers = np.arange(done + 1, done + 1 + len(chunk["step"]))
-    limits = {"percept": log.percepts, "after": log.percepts, "action": log.actions, "episode": numbers + 1}
     return (
         np.array_equal(chunk["step"], numbers)
         and bool(np.isfinite(chunk["reward"]).all())
         and all(
             chunk[name].dtype.kind == "i" and ((chunk[name] >= 0) & (chunk[name] < limit)).all()
-            for name, limit in limits.items()
+            for name, limit in log.limits(numbers)
         )
     )

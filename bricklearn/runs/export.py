@@ -8,7 +8,6 @@ from operator import itemgetter
 from typing import Any, TextIO
 
 from bricklearn.runs.chunks import read_steps_and_chunks
-from bricklearn.runs.summary import name_of, percept_name
 from robot.runs.log_reader import Log
 
 STEP_COLUMNS = ("step", "episode", "percept", "action", "reward", "after", "outcome")
@@ -23,9 +22,8 @@ def as_text(name: str) -> str:
 def export_steps(log: Log, file: TextIO) -> int:
     """Write the log's own columns, and the percept and action by name. Return the number of rows."""
     writer, rows = csv.writer(file), 0
-    world = log.header["world"]
-    percepts = cache(lambda percept: as_text(percept_name(world, percept)))
-    actions = cache(lambda action: as_text(name_of(world["action_names"], action)))
+    percepts = cache(lambda percept: as_text(log.percept_name(percept)))
+    actions = cache(lambda action: as_text(log.action_name(action)))
     columns: list[str] = []
     for steps, chunk in read_steps_and_chunks(log):
         if not columns:

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from learner import policy
-from learner.contracts import GOAL, GOING, NO_ACTION, Learner
+from learner.contracts import NO_ACTION, Learner
 from learner.errors import BadInput
 from learner.loop import Trial
 from robot.runs.log_reader import Log, open_log, starting_learner
 from robot.runs.run import LOG, POLICY
 
+TOTALS = ("actions", "episodes", "successes", "return")
 MOST_RULES_SHOWN = 12  # percepts; past that, a list of rules is for the report
 
 
@@ -20,7 +21,7 @@ def summarise(folder: Path, trial: Trial | None = None) -> dict[str, Any]:
         return summary
     log = open_log(str(folder))
     header = log.header
-    summary |= _totals(trial) if trial else _count(log)
+    summary |= _totals(log, trial)
     summary |= {
         "task": header["task"]["name"],
         "learner": header["learner"]["name"],
@@ -29,7 +30,7 @@ def summarise(folder: Path, trial: Trial | None = None) -> dict[str, Any]:
     if header.get("commands"):
         summary["commands"] = header["commands"]
     if log.percepts <= MOST_RULES_SHOWN and (folder / POLICY).exists():
-        summary["rules"] = _rules(saved_learner(log)[0], header["world"])
+        summary["rules"] = _rules(log)
     return summary
 
 
@@ -43,39 +44,22 @@ def saved_learner(log: Log) -> tuple[Learner, int]:
     return learner, saved["steps"]
 
 
-def name_of(names: list[str], number: int) -> str:
-    return str(names[number]) if number < len(names) else str(number)
+def _totals(log: Log, trial: Trial | None) -> dict[str, Any]:
+    if trial:
+        return dict(
+            zip(TOTALS, (trial.steps, trial.episodes, trial.successes, trial.total_reward), strict=True)
+        )
+    from bricklearn.runs.totals import last_row
+
+    row = last_row(log)
+    return dict(
+        zip(TOTALS, (row["step"], row["episodes"], row["successes"], float(row["return"])), strict=True)
+    )
 
 
-def percept_name(world: dict[str, Any], percept: int) -> str:
-    agent, own = divmod(percept, world["percepts"])
-    return (f"agent {agent + 1}: " if world["agents"] > 1 else "") + name_of(world["percept_names"], own)
-
-
-def _totals(trial: Trial) -> dict[str, Any]:
+def _rules(log: Log) -> dict[str, str | None]:
+    learner, _ = saved_learner(log)
+    best = {log.percept_name(percept): learner.best(percept) for percept in range(log.percepts)}
     return {
-        "actions": trial.steps,
-        "episodes": trial.episodes,
-        "successes": trial.successes,
-        "return": trial.total_reward,
-    }
-
-
-def _count(log: Log) -> dict[str, Any]:
-    from bricklearn.runs.chunks import read_chunks
-
-    totals = {"actions": 0, "episodes": 0, "successes": 0, "return": 0.0}
-    for chunk in read_chunks(log, details=()):
-        totals["actions"] += len(chunk["step"])
-        totals["episodes"] += int((chunk["outcome"] != GOING).sum())
-        totals["successes"] += int((chunk["outcome"] == GOAL).sum())
-        totals["return"] += float(chunk["reward"].sum())
-    return totals
-
-
-def _rules(learner: Learner, world: dict[str, Any]) -> dict[str, str | None]:
-    best = {percept_name(world, percept): learner.best(percept) for percept in range(learner.percepts)}
-    return {
-        percept: None if action == NO_ACTION else name_of(world["action_names"], action)
-        for percept, action in best.items()
+        percept: None if action == NO_ACTION else log.action_name(action) for percept, action in best.items()
     }

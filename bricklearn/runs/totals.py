@@ -1,11 +1,13 @@
 """Running totals along a log, a chunk at a time."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from bricklearn.runs.chunks import Chunk
+from bricklearn.runs.chunks import Chunk, Names, read_chunks
 from learner.contracts import GOAL, GOING
+from robot.runs.log_reader import Log
 
 Row = dict[str, Any]
 
@@ -14,7 +16,21 @@ BEFORE_FIRST_STEP: Row = dict.fromkeys(
 )
 
 
-def with_totals(chunk: Chunk, before: Row) -> Chunk:
+def read_with_totals(log: Log, before: Row = BEFORE_FIRST_STEP, details: Names = None) -> Iterator[Chunk]:
+    """The chunks that follow the row `before`."""
+    for plain in read_chunks(log, before["offset"], before["step"], details):
+        yield (chunk := _with_totals(plain, before))
+        before = row_of(chunk, -1)
+
+
+def last_row(log: Log) -> Row:
+    row = BEFORE_FIRST_STEP
+    for chunk in read_with_totals(log, details=()):
+        row = row_of(chunk, -1)
+    return row
+
+
+def _with_totals(chunk: Chunk, before: Row) -> Chunk:
     """The chunk with more columns, which carry on from the row before it."""
     starts = np.diff(chunk["episode"], prepend=before["episode"]) != 0
     began = np.maximum.accumulate(np.where(starts, chunk["step"] - 1, before["step"] - before["age"]))

@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from bricklearn.playback.events import EventReader
+from bricklearn.playback.events import ShownEvents
 from bricklearn.playback.find_runs import is_run
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.runs import folders
@@ -52,10 +52,10 @@ class FollowedRun:
                 run, events = self.reader.overview(), self.reader.events
                 run["curve"] = {total: self.reader.curve(total) for total in CURVE}
             else:
-                events = EventReader(self.folder / EVENTS)
+                events = ShownEvents(self.folder)
                 events.refresh()
                 run = {"steps": 0, "events": events.kept}
-            ending = {} if live else events.ending or {}
+            ending = {} if live else events.ending
             return run | {
                 "mark": mark,
                 "segment": segment,

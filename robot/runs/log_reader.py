@@ -50,6 +50,18 @@ class Log:
         world = self.header["world"]
         self.percepts, self.actions = world["percepts"] * world["agents"], world["actions"]
 
+    def action_name(self, action: int) -> str:
+        names = self.header["world"]["action_names"]
+        return str(names[action] if action < len(names) else action)
+
+    def percept_name(self, percept: int, unnamed: str = "{}") -> str:
+        """`unnamed` spells the number of a percept that has no name."""
+        world = self.header["world"]
+        agent, own = divmod(percept, world["percepts"])
+        names = world["percept_names"]
+        name = str(names[own]) if own < len(names) else unnamed.format(own)
+        return "agent {}: {}".format(agent + 1, name) if world["agents"] > 1 else name
+
     def _open(self) -> "BinaryIO":
         try:
             return open(self.path, "rb")
@@ -90,6 +102,11 @@ class Log:
         except (ValueError, RecursionError, OverflowError) as error:
             raise BadInput("{}, line {}: {}.".format(self.path, number, error)) from None
 
+    def limits(self, number: "Any") -> "tuple[tuple[str, Any], ...]":
+        """Each whole-number field of step `number`, or of an array of steps, and what it stays below."""
+        percepts = self.percepts
+        return ("percept", percepts), ("action", self.actions), ("after", percepts), ("episode", number + 1)
+
     def parse_step(self, line: bytes, number: int) -> "dict[str, Any]":
         """The step with this number, or a ValueError that says what is wrong with the line."""
         try:
@@ -100,8 +117,7 @@ class Log:
             raise ValueError("expected a step in braces")
         if step.get("step") != number:
             raise ValueError('the field "step" should be {}, so a line is missing or doubled'.format(number))
-        ranges = ("percept", self.percepts), ("action", self.actions), ("after", self.percepts)
-        for field, count in (*ranges, ("episode", number + 1)):
+        for field, count in self.limits(number):
             value = step.get(field)
             if type(value) is not int or not 0 <= value < count:
                 raise ValueError('the field "{}" should be a whole number below {}'.format(field, count))

@@ -5,7 +5,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bricklearn import plans
-from bricklearn.playback import run_reader
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.simulation import Simulation
 
@@ -67,8 +66,9 @@ def long_run(make_run, monkeypatch):
     folder = make_run(task="grid", learner="q", actions=700)
     whole = read(folder).segment(0, 700, ALL_CHANGES)
     monkeypatch.setattr("bricklearn.runs.chunks.CHUNK", 32)
-    for name, value in {"CHUNK": 32, "MOST_CHECKPOINTS": 4, "MOST_SAMPLES": 50}.items():
-        monkeypatch.setattr(run_reader, name, value)
+    monkeypatch.setattr("bricklearn.playback.segments.CHUNK", 32)
+    monkeypatch.setattr("bricklearn.playback.segments.MOST_CHECKPOINTS", 4)
+    monkeypatch.setattr("bricklearn.playback.run_reader.MOST_SAMPLES", 50)
     return read(folder), whole
 
 
