@@ -121,7 +121,7 @@ def tune(settings, make_world):
     def foods(seeds, setting):
         trials = [Trial(make_world(seed), contender(setting, seed)) for seed in seeds]
         for trial in trials:
-            Twin(trial).run(ACTIONS)
+            Twin(trial, checked=False).run(ACTIONS)
         return sum(trial.successes for trial in trials)
 
     for seeds, kept in ((HEATS, 5), (FINAL, 1)):
@@ -174,9 +174,9 @@ def simulator(seeds):
     def lesson(setting, seed):
         world = make_world(seed)
         trial = Trial(world, contender(setting, seed), TenthFood(world.robot))
-        Twin(trial).run(ACTIONS)
+        Twin(trial, checked=False).run(ACTIONS)
         foods, minutes = trial.successes, world.robot.seconds / 60
-        Twin(trial).run(9 * ACTIONS if foods < 10 else 0)
+        Twin(trial, checked=False).run(9 * ACTIONS if foods < 10 else 0)
         return trial.watcher.minutes, foods, minutes
 
     head(

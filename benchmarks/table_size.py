@@ -38,7 +38,7 @@ def walled_maze(side):
 
 def nanoseconds(learner, text):
     world = grid.build(Random(0, WORLD), text)
-    twin = Twin(Trial(world, make_learner(learner, world.percepts, world.actions)))
+    twin = Twin(Trial(world, make_learner(learner, world.percepts, world.actions)), checked=False)
     twin.run(1)
     timings = []
     for _ in range(REPEATS):

@@ -54,7 +54,7 @@ def check(policy: "Any", source: str) -> "dict[str, Any]":
 
 
 def restore(learner: Learner, policy: "dict[str, Any]") -> None:
-    """Fill the learner's tables. They are checked here, since compiled code checks nothing."""
+    """Fill the learner's tables. They are checked here, so that an error names the table at fault."""
     source = policy.get("source", "The policy")
     if (policy["percepts"], policy["actions"]) != (learner.percepts, learner.actions):
         raise BadInput(

@@ -10,6 +10,8 @@ from bricklearn.cli import main
 
 collect_ignore = [] if os.name == "posix" else ["backends", "deploy"]  # the virtual ev3dev needs Unix
 
+os.environ["BRICKLEARN_CHECK_INDICES"] = "1"  # in all compiled code, here and in every process that we start
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

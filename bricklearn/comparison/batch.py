@@ -46,7 +46,9 @@ def assemble(batch: Batch) -> tuple[TrialGroup, Any]:
         return group, group
     from sim.compiler import Twin
 
-    return group, Twin(group)
+    # A policy, a map and a robot's settings come from the user's files.
+    has_input = batch.plan["start"] or batch.plan["task"]["options"].get("map") or batch.setup is not None
+    return group, Twin(group, checked=bool(has_input))
 
 
 def warm_up(batch: Batch) -> None:

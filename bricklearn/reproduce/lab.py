@@ -89,7 +89,7 @@ class Score:
 
 def advance(trial: Trial, episodes: int = ENDLESS, steps: int = ENDLESS) -> Score:
     """Run compiled until that many more episodes have ended or steps are spent, and score that stretch."""
-    twin, start = Twin(trial), Score(trial.steps, trial.episodes, trial.successes)
+    twin, start = Twin(trial, checked=False), Score(trial.steps, trial.episodes, trial.successes)
     last_episode, last_step = start.episodes + episodes, start.steps + steps
     while trial.episodes < last_episode and trial.steps < last_step:
         checkpoint()

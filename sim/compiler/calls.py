@@ -12,6 +12,8 @@ from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_
 from numba.core.utils import pysignature
 from numba.extending import lower_builtin, models, register_model
 
+from sim.compiler.empty_tuples import Pipeline
+
 
 class Fragment(JITCodeLibrary):
     """Code that is only ever linked into its caller.
@@ -35,10 +37,19 @@ def _compile(function: FunctionType, arguments: tuple[Any, ...]) -> Any:
     owner = getattr(arguments[0], "layout", None) if arguments else None
     flags.forceinline = not (owner and owner.constants.get("out_of_line"))
     flags.error_model = "numpy"
+    flags.boundscheck = True  # of NumPy's arrays and of bytes, which only users' code has
     target = cpu_target.target_context
     library = Fragment(target.codegen(), function.__qualname__)
     return compiler.compile_extra(
-        cpu_target.typing_context, target, function, arguments, None, flags, {}, library=library
+        cpu_target.typing_context,
+        target,
+        function,
+        arguments,
+        None,
+        flags,
+        {},
+        library=library,
+        pipeline_class=Pipeline,
     )
 
 

@@ -18,6 +18,9 @@ class Sequence(NamedTuple):
     item: "str | Layout"
 
 
+EMPTY = Sequence("nothing")  # a tuple without items
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
     """A class, and its attributes sorted by what compiled code makes of them. It sees no others."""
@@ -38,6 +41,7 @@ class Layout:
     fields: dict[str, "str | Sequence | Layout"]
     slots: dict[str, int]
     constants: dict[str, bool | int | float]
+    checked: bool  # whether indices into its arrays and tuples are
 
     def __repr__(self) -> str:
         return self.name
@@ -64,7 +68,7 @@ def shape_of(cls: type, names: tuple[str, ...], types: tuple[type, ...]) -> Shap
 
 @cache
 def layout_of(
-    shape: Shape, targets: tuple[Sequence | Layout | None, ...], literals: tuple[int, ...]
+    shape: Shape, targets: tuple[Sequence | Layout | None, ...], literals: tuple[int, ...], checked: bool
 ) -> Layout:
     pointers = {name: target for name, target in zip(shape.pointers, targets, strict=True) if target}
     fields: dict[str, str | Sequence | Layout] = {**shape.numbers, **pointers}
@@ -75,6 +79,6 @@ def layout_of(
     for name, kind in fields.items():
         slots[name] = used
         used += 2 if isinstance(kind, Sequence) else 1
-    digest = hashlib.sha256(repr((fields, constants, fingerprint(shape.cls))).encode()).hexdigest()
-    layout = Layout(shape.cls, f"{shape.cls.__name__}_{digest[:20]}", fields, slots, constants)
+    digest = hashlib.sha256(repr((fields, constants, checked, fingerprint(shape.cls))).encode()).hexdigest()
+    layout = Layout(shape.cls, f"{shape.cls.__name__}_{digest[:20]}", fields, slots, constants, checked)
     return LAYOUTS.setdefault(layout.name, layout)  # threads that race here get the same one

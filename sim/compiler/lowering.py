@@ -21,11 +21,14 @@ from numba.extending import (
 
 from sim.compiler.calls import Method, register_function
 from sim.compiler.fingerprint import dependencies, methods
-from sim.compiler.layout import LAYOUTS, Layout, Sequence
+from sim.compiler.layout import EMPTY, LAYOUTS, Layout, Sequence
 
 WORD = ir.IntType(64)
 NUMBERS = {"?": types.boolean, "q": types.int64, "d": types.float64}
 ITEMS = {"b": types.int8, "B": types.uint8, "h": types.int16, "i": types.int32, "q": types.int64}
+OUT_OF_RANGE = (
+    "An index in compiled code is too high or negative. Indices run from 0, and do not count from the end."
+)
 
 
 class Instance(types.Type):
@@ -37,11 +40,12 @@ class Instance(types.Type):
 
 
 class ArrayType(types.Type):
-    """A pointer and a length. Indices are not checked, and do not count from the end."""
+    """A pointer and a length. Being part of the type, `checked` follows an array into every function."""
 
-    def __init__(self, item: Any) -> None:
+    def __init__(self, item: Any, checked: bool) -> None:
         self.item = item
-        super().__init__(f"ArrayType[{item}]")
+        self.checked = checked
+        super().__init__(f"{'Checked' if checked else 'Unchecked'}Array[{item}]")
 
 
 register_model(Instance)(models.OpaqueModel)
@@ -53,11 +57,13 @@ class ArrayModel(models.StructModel):
         super().__init__(manager, table, [("items", types.CPointer(table.item)), ("length", types.int64)])
 
 
-def numba_type(kind: str | Sequence | Layout) -> Any:
+def numba_type(kind: str | Sequence | Layout, checked: bool) -> Any:
     if isinstance(kind, Layout):
         return Instance(kind.name)
+    if kind == EMPTY:
+        return ArrayType(types.int64, checked=True)
     if isinstance(kind, Sequence):
-        return ArrayType(ITEMS[kind.item] if kind.item in ITEMS else numba_type(kind.item))
+        return ArrayType(ITEMS[kind.item] if kind.item in ITEMS else numba_type(kind.item, checked), checked)
     return NUMBERS[kind]
 
 
@@ -78,13 +84,13 @@ class Attributes(AttributeTemplate):
         if name in layout.constants:
             return self.context.resolve_value_type(layout.constants[name])
         if name in layout.fields:
-            return numba_type(layout.fields[name])
+            return numba_type(layout.fields[name], layout.checked)
         function = methods(layout.cls).get(name)
         return Method(function, instance) if function else None
 
 
 def _slot(context: Any, builder: Any, instance: Instance, pointer: Any, name: str) -> tuple[Any, Any]:
-    kind = numba_type(instance.layout.fields[name])
+    kind = numba_type(instance.layout.fields[name], instance.layout.checked)
     word = builder.gep(builder.bitcast(pointer, WORD.as_pointer()), [WORD(instance.layout.slots[name])])
     return kind, builder.bitcast(word, context.get_data_type(kind).as_pointer())
 
@@ -143,6 +149,11 @@ def _type_len(_: Any) -> Any:
 
 def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     index = context.cast(builder, args[1], signature.args[1], types.int64)
+    if signature.args[0].checked:
+        # A negative index must fail, or it would pass the tests and then run wild where nothing is checked.
+        is_outside = builder.icmp_unsigned(">=", index, builder.extract_value(args[0], 1))
+        with cgutils.if_unlikely(builder, is_outside):
+            context.call_conv.return_user_exc(builder, IndexError, (OUT_OF_RANGE,))
     return builder.gep(builder.extract_value(args[0], 0), [index], inbounds=True)
 
 

@@ -1,9 +1,10 @@
 """A compiled stand-in for a plain object."""
 
 import hashlib
+import os
 from array import array
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
@@ -12,8 +13,9 @@ from typing import Any, cast
 from numba import njit
 from numba.core.compiler_lock import global_compiler_lock
 
+from sim.compiler.empty_tuples import Pipeline
 from sim.compiler.fingerprint import methods
-from sim.compiler.layout import Layout, Sequence, Shape, is_plain_class, layout_of, shape_of
+from sim.compiler.layout import EMPTY, Layout, Sequence, Shape, is_plain_class, layout_of, shape_of
 from sim.compiler.lowering import Instance, register_layout
 from sim.compiler.pages import Pages
 from sim.interrupts import uninterrupted
@@ -24,9 +26,13 @@ class Twin:
 
     Tables are shared with the plain objects. Numbers are copied in before each call and back after it, so
     plain and compiled calls can alternate. Calls release the interpreter lock.
+
+    An index that is too high or negative raises IndexError. With `checked=False` it reads or writes whatever
+    lies there, so that is for our own code on our own data. BRICKLEARN_CHECK_INDICES=1 overrules it.
     """
 
-    def __init__(self, subject: object) -> None:
+    def __init__(self, subject: object, *, checked: bool = True) -> None:
+        self._checked = checked or os.environ.get("BRICKLEARN_CHECK_INDICES") == "1"
         self._placed: dict[int, tuple[Layout, int]] = {}
         self._blocks: list[tuple[dict[str, Any], Shape, memoryview]] = []
         self._pages = Pages()
@@ -57,7 +63,8 @@ class Twin:
             shape = shape_of(cls, tuple(attributes), tuple(map(type, attributes.values())))
             block = array("q", bytes(shape.packing.size))
             targets = tuple([self._point(block, attributes[name]) for name in shape.pointers])
-            layout = layout_of(shape, targets, tuple([getattr(subject, name) for name in shape.literals]))
+            literals = tuple([getattr(subject, name) for name in shape.literals])
+            layout = layout_of(shape, targets, literals, self._checked)
             memory, address = self._pages.store(block)
             self._blocks.append((attributes, shape, memory))
             self._placed[id(subject)] = layout, address
@@ -73,7 +80,10 @@ class Twin:
             layout, address = self._place(target)
             block.append(address)
             return layout
-        if target and all(map(is_plain_class, map(type, target))):
+        if not target:
+            block.extend((0, 0))
+            return EMPTY
+        if all(map(is_plain_class, map(type, target))):
             layouts, addresses = zip(*map(self._place, target), strict=True)
             if len(set(layouts)) == 1:
                 block.extend((self._pages.store(array("q", addresses))[1], len(addresses)))
@@ -91,7 +101,10 @@ def _entry(layout: Layout, method: str) -> Callable[..., Any]:
     plain = methods(layout.cls)[method]
     entry = FunctionType(plain.__code__, plain.__globals__, method, plain.__defaults__)
     entry.__qualname__ = f"{layout.name}_{method}_{_adapter_digest()}"
-    return njit(entry, cache=True, nogil=True, error_model="numpy")
+    compiled = njit(entry, nogil=True, error_model="numpy", boundscheck=True, pipeline_class=Pipeline)
+    with suppress(RuntimeError):  # no folder takes a cache, so each process compiles for itself
+        compiled.enable_caching()
+    return compiled
 
 
 @cache

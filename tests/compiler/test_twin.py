@@ -34,6 +34,27 @@ class Pair:
         return self.both[0].count / 2
 
 
+class Crowd:
+    def __init__(self, size):
+        self.members = tuple(Counter() for _ in range(size))
+
+    def add(self, amount):
+        for which in range(len(self.members)):
+            self.members[which].add(amount)
+        return self.total()
+
+    def total(self):
+        members, total = self.members, 0
+        for which in range(len(members)):
+            member = members[which]
+            if member.count > 0:
+                total += member.count
+        return total
+
+    def first(self):
+        return self.members[0].count
+
+
 def test_results_numbers_and_tables_come_back():
     pair = Pair(Counter(), Counter())
     assert Twin(pair).add(1) == 1.5
@@ -54,6 +75,12 @@ def test_a_plain_change_reaches_the_next_compiled_call():
     pair.both[0].count = 100
     twin.add(1)
     assert pair.both[0].count == 103
+
+
+def test_an_empty_tuple_is_looped_over_and_has_no_item():
+    assert [Twin(Crowd(size)).add(2) for size in (0, 3)] == [0, 6]
+    with pytest.raises(IndexError):
+        Twin(Crowd(0)).first()
 
 
 SOURCES = {
@@ -96,10 +123,11 @@ def test_the_cache_is_used_but_never_stale(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the user's cache folder in Linux's way")
-def test_code_in_a_folder_that_takes_no_cache_is_still_cached(tmp_path):
+@pytest.mark.parametrize(("home", "second_run"), [("cache", ["21"]), ("__pycache__", ["compiled", "21"])])
+def test_read_only_code_is_cached_in_the_user_s_folder_or_else_runs_uncached(tmp_path, home, second_run):
     for name, text in SOURCES.items():
         (tmp_path / name).write_text(text)
     (tmp_path / "__pycache__").touch()  # unlike permissions, this stops root too
-    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path / home), "NUMBA_CACHE_DIR": ""}
     runs = [subprocess.check_output([sys.executable, "-B", "-c", PROGRAM], text=True, env=env) for _ in "12"]
-    assert [run.split() for run in runs] == [["compiled", "21"], ["21"]]
+    assert [run.split() for run in runs] == [["compiled", "21"], second_run]

@@ -61,7 +61,7 @@ class Frontier:
 def fewest_ticks() -> int:
     """The quickest batch over all decisions in all conflicts, by breadth-first search."""
     frontier = Frontier()
-    compiled = Twin(frontier)
+    compiled = Twin(frontier, checked=False)
     level, seen, ticks = {pack(frontier.yard)}, set[int](), 0
     while DONE not in level:
         seen |= level
