@@ -86,17 +86,19 @@ def test_a_policy_saved_before_any_step_loads(choice):
 
 @pytest.mark.parametrize("choice", LEARNERS)
 def test_a_policy_with_wild_entries_is_refused_or_harmless(choice):
-    learner = start(choice).learner
+    learner = lived(choice).learner  # a blank one would never look at most of its tables
     for name, table in learner.memory().items():
         for wild in (10**6, -5):
-            saved = policy.snapshot(learner, TASK, resolve(choice), 0)
+            saved = policy.snapshot(learner, TASK, resolve(choice), 3000)
             saved["tables"][name] = [wild] * len(table)
-            trial = start(choice, watcher=Diary())
+            trial = start(choice)
             try:
                 policy.restore(trial.learner, saved)
             except BadInput as error:
                 assert name in str(error)
             else:
+                Twin(trial).run(100)  # compiled, since plain Python takes a negative index
+                trial.watcher = Diary()
                 trial.run(100)
                 assert {step["action"] for step in trial.watcher.steps} <= set(range(learner.actions))
 

@@ -1,6 +1,6 @@
 import json
 import re
-from contextlib import suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -116,12 +116,21 @@ def limits():
                         yield f"sim.{table}.{key}", getattr(rule, end)
 
 
+@contextmanager
+def unless_the_start_does_not_fit():
+    """The one reason to refuse values that are each within their limits."""
+    try:
+        yield
+    except BadInput as refusal:
+        assert re.search("to clear the bumper|has no room", str(refusal))
+
+
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.sampled_from(list(limits())), max_size=10), st.sampled_from(["ambient", "reflect", "beacon"])
 )
 def test_settings_at_their_limits_work_or_are_refused(chosen, light):
-    with suppress(BadInput):
+    with unless_the_start_does_not_fit():
         robot = make_robot(
             load("\n".join(f"{key} = {value}" for key, value in dict(chosen).items()))["sim"], 0
         )
@@ -129,6 +138,19 @@ def test_settings_at_their_limits_work_or_are_refused(chosen, light):
         for _ in range(10):
             robot.pulse(100, 100, -90, 400)
             assert 0 <= robot.light <= 100 and 0 <= robot.body.x <= robot.body.arena.width
+
+
+def test_a_setting_alone_takes_each_of_its_limits():
+    crowded = {
+        ("sim.body.radius_cm", 30),
+        ("sim.lamp.start_distance_cm", 7),
+        ("sim.lamp.start_distance_cm", 500),
+    }
+    for key, value in set(limits()) - crowded:
+        _, table, name = key.split(".")
+        loaded = load(f"{key} = {value}")["sim"]
+        assert loaded[table][name] == value
+        make_robot(loaded, 0)
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.name)
