@@ -4,10 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from bricklearn.report import write_report
-from bricklearn.report.bands import mean_of, moving_rate, student_t
+from bricklearn.report.bands import mean_of, moving_rate
 from bricklearn.report.words import spell_choice
 from learner import catalogue
 
@@ -122,14 +121,14 @@ def test_runs_of_one_learner_are_averaged(cli, make_run):
     assert ["over 2 runs" in sentence for sentence in comparison["sentences"]] == [True, False, False]
 
 
-@pytest.mark.parametrize("freedom", [1, 2, 9, 99])
-def test_students_t_agrees_with_scipy(freedom):
-    assert student_t(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-4)
-
-
-def test_the_interval_across_runs_is_students():
-    mean = mean_of([{"x": [0, 1], "y": [level, level]} for level in (9, 10, 11)])
-    assert (mean["low"][0], mean["y"][0], mean["high"][0]) == pytest.approx((7.516, 10, 12.484), abs=1e-3)
+@pytest.mark.parametrize("runs", [2, 3, 5, 10, 30])
+def test_the_interval_across_even_a_few_runs_covers_the_truth_about_95_times_in_100(runs):
+    scores = np.random.default_rng(0).normal(size=(8, runs, 100))
+    bands = [mean_of([{"x": range(100), "y": run} for run in group]) for group in scores]
+    covered = [
+        low <= 0 <= high for band in bands for low, high in zip(band["low"], band["high"], strict=True)
+    ]
+    assert 0.92 < np.mean(covered) < 0.98
 
 
 def test_a_moving_interval_covers_the_true_rate_about_95_times_in_100():

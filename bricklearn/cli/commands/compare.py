@@ -110,7 +110,8 @@ def _show(task: str, results: "list[Result]") -> None:
 
 
 def _interval(estimate: "Estimate") -> str:
-    return "{}\n{}..{}".format(*map(_number, estimate))
+    """Without any spread, as of a single seed, there is no interval to give."""
+    return ("{}\n{}..{}" if estimate.low < estimate.high else "{}").format(*map(_number, estimate))
 
 
 def _number(value: float) -> str:
