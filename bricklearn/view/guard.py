@@ -1,14 +1,19 @@
 """Keeps other web sites, open in the same browser, away from the server."""
 
+from base64 import b64encode
+from hashlib import sha256
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_REQUEST_BYTES = 100_000
+IMPORT_MAP = b'{"imports": {"web/": "/"}}'  # the one script that stands inside the pages
+IMPORT_MAP_HASH = b64encode(sha256(IMPORT_MAP).digest()).decode()
 SAFETY_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; script-src 'self' 'sha256-{IMPORT_MAP_HASH}'; style-src 'self'; "
+        "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",

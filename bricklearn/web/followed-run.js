@@ -1,12 +1,12 @@
 // One run on the live page, kept up to date from the server.
 
-import { Chart } from "./chart.js";
-import { Commands } from "./commands.js";
-import { fill, html, panel } from "./dom.js";
-import { capital, whole } from "./format.js";
-import { LampHandle } from "./lamp.js";
-import { attempt, get, pause, post, say } from "./server.js";
-import { RunView, hasRobot, successName } from "./run-view.js";
+import { Chart } from "web/chart.js";
+import { Commands } from "web/commands.js";
+import { fill, html, panel } from "web/dom.js";
+import { capital, whole } from "web/format.js";
+import { LampHandle } from "web/lamp.js";
+import { attempt, get, pause, post, say } from "web/server.js";
+import { RunView, hasRobot, successName } from "web/run-view.js";
 
 const RETRY_SECONDS = 1;
 

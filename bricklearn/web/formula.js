@@ -1,8 +1,8 @@
 // A learner's update rule, with the present step's numbers written under its symbols.
 
-import { html } from "./dom.js";
-import { brief, counted } from "./format.js";
-import { DIRECTIONS } from "./grid.js";
+import { html } from "web/dom.js";
+import { brief, counted } from "web/format.js";
+import { DIRECTIONS } from "web/grid.js";
 
 const term = (symbol, value, kind = "") =>
   html("span", { class: `term ${kind}` }, html("i", {}, symbol), html("b", {}, value ?? "·"));

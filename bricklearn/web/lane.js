@@ -1,11 +1,11 @@
 // One learner in the playground: its map, its formula and its score. The server does the learning.
 
-import { fill, html } from "./dom.js";
-import { brief, capital, counted, hue, whole } from "./format.js";
-import { formula } from "./formula.js";
-import { DIRECTIONS, Grid } from "./grid.js";
-import { post } from "./server.js";
-import { Timeline } from "./timeline.js";
+import { fill, html } from "web/dom.js";
+import { brief, capital, counted, hue, whole } from "web/format.js";
+import { formula } from "web/formula.js";
+import { DIRECTIONS, Grid } from "web/grid.js";
+import { post } from "web/server.js";
+import { Timeline } from "web/timeline.js";
 
 const LEARNER_NAMES = { q: "Q-learning", sarsa: "SARSA", ps: "Profit Sharing", rpm: "RPM" };
 const RESULTS = { goal: "reached the goal", failed: "game over", cut_off: "ran out of time" };

@@ -1,11 +1,11 @@
 // The grid playground's page: its controls, and the race that they set up.
 
-import { Chart } from "./chart.js";
-import { adjust, bindKeys, byId, fill, html } from "./dom.js";
-import { counted, whole } from "./format.js";
-import { MapEditor } from "./map-editor.js";
-import { Race } from "./race.js";
-import { UserError, attempt, get, post, say } from "./server.js";
+import { Chart } from "web/chart.js";
+import { adjust, bindKeys, byId, fill, html } from "web/dom.js";
+import { counted, whole } from "web/format.js";
+import { MapEditor } from "web/map-editor.js";
+import { Race } from "web/race.js";
+import { UserError, attempt, get, post, say } from "web/server.js";
 
 const SPEEDS = [1, 2, 5, 10, 25, 100, 1000, Infinity]; // steps a second
 const MAX_EPISODES = 10000;

@@ -1,12 +1,12 @@
 // A run on show: its world, the present step and the rules, under a player. Live view and report share it.
 
-import { Arena } from "./arena.js";
-import { fill, html } from "./dom.js";
-import { brief, clock, whole } from "./format.js";
-import { Grid } from "./grid.js";
-import { StepPanel } from "./step-panel.js";
-import { Player } from "./player.js";
-import { Rules } from "./rules.js";
+import { Arena } from "web/arena.js";
+import { fill, html } from "web/dom.js";
+import { brief, clock, whole } from "web/format.js";
+import { Grid } from "web/grid.js";
+import { StepPanel } from "web/step-panel.js";
+import { Player } from "web/player.js";
+import { Rules } from "web/rules.js";
 
 const NOTICE_STEPS = 8; // for which a fault stays on show
 

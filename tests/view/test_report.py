@@ -1,5 +1,6 @@
 import json
 import re
+from base64 import b64decode
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +36,11 @@ def test_the_summary_tells_what_the_log_holds(cli, make_run, log_of):
 
 def test_it_refers_to_nothing_outside_itself(make_run):
     page = write_report([make_run(actions=20)]).read_text("utf-8")
-    assert set(re.findall(r"https?://[^\"]+", page)) == {"http://www.w3.org/2000/svg"}
-    assert not re.search(r"<(script|img)[^>]* src=|^import ", page, re.MULTILINE)
+    modules = json.loads(re.search('"importmap".*?>(.*?)</script>', page)[1])["imports"]
+    scripts = "".join(b64decode(address.partition(",")[2]).decode() for address in modules.values())
+    assert set(re.findall(r"https?://[^\"]+", page + scripts)) == {"http://www.w3.org/2000/svg"}
+    assert not re.search(r"<(script|img)[^>]* src=", page)
+    assert set(re.findall(r'(?:from|import) "(\S+)";', page + scripts)) <= set(modules)
 
 
 @pytest.mark.parametrize(
