@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from bricklearn.intervals import bootstrap, mean
 from bricklearn.strict_json import rounded
 
-Series = dict[str, Any]  # as web/chart.js draws it
+Series = dict[str, Any]  # as web/common/chart.js draws it
 
 BATCHES, WINDOW = 60, 10
 FEWEST_STEPS = 2 * WINDOW

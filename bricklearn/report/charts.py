@@ -1,4 +1,4 @@
-"""The charts of one run, as the data that web/chart.js draws."""
+"""The charts of one run, as the data that web/common/chart.js draws."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -15,7 +15,11 @@ from bricklearn.strict_json import to_json
 
 WEB = Path(__file__).parents[1] / "web"
 AS_ADDRESS = "data:text/javascript;base64,"
-STYLES = ("base", "chart", "arena", "grid", "step-panel", "rules", "run-view", "report")
+SCRIPT_FOLDERS = ("common", "worlds", "run", "report")
+STYLES = (
+    *("common/base", "common/chart", "worlds/arena", "worlds/grid"),
+    *("run/step-panel", "run/rules", "run/run-view", "report/page"),
+)
 
 
 def render(folders: Sequence[Path]) -> bytes:
@@ -26,7 +30,7 @@ def render(folders: Sequence[Path]) -> bytes:
         loader=FileSystemLoader(WEB), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     page = partial(
-        templates.get_template("report.html.jinja").render,
+        templates.get_template("report/page.html.jinja").render,
         reports=reports,
         comparisons=comparisons,
         import_map={"imports": _modules()},
@@ -42,5 +46,6 @@ def _modules() -> dict[str, str]:
     """Each script that the page may import, as an address that holds its source."""
     return {
         path.relative_to(WEB.parent).as_posix(): AS_ADDRESS + b64encode(path.read_bytes()).decode()
-        for path in sorted(WEB.glob("*.js"))
+        for folder in SCRIPT_FOLDERS
+        for path in sorted((WEB / folder).glob("*.js"))
     }

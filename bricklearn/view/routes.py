@@ -25,7 +25,7 @@ from learner.errors import BadInput, BricklearnError
 from sim.worlds.grid_map import format_map
 
 LOOK_SECONDS, WAIT_SECONDS = 0.005, 0.5
-PAGES = {"": "view.html", "playground": "playground.html"}
+PAGES = {"": "live/page.html", "playground": "playground/page.html"}
 KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -49,7 +49,7 @@ def _refuse(request: Request, error: Exception) -> Response:
 
 def _file(request: Request) -> Response:
     name = request.path_params.get("name", "")
-    files = {path.name: path for path in WEB.iterdir() if path.suffix in KINDS}
+    files = {path.relative_to(WEB).as_posix(): path for path in WEB.glob("*/*") if path.suffix in KINDS}
     if not (path := files.get(PAGES.get(name, name))):
         raise HTTPException(404)
     return Response(path.read_bytes(), media_type=KINDS[path.suffix])
@@ -144,7 +144,7 @@ def make_app(place: Path, paced: PacedRuns, port: int) -> ASGIApp:
         *RunRoutes(RunList(place), paced).routes(),
         *_playground_routes(),
         Route("/", _file),
-        Route("/{name}", _file),
+        Route("/{name:path}", _file),
     ]
     refusals: dict[Any, Any] = {BricklearnError: _refuse, ClientDisconnect: _refuse}
     return Guard(Starlette(routes=routes, exception_handlers=refusals), port)

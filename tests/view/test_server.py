@@ -16,7 +16,7 @@ from bricklearn.view.guard import MAX_REQUEST_BYTES
 
 def test_pages_come_with_a_content_security_policy(serve):
     client = serve()
-    for address in ("/", "/playground", "/view-page.js"):
+    for address in ("/", "/playground", "/live/page.js"):
         response = client.get(address).raise_for_status()
         assert "default-src 'none'" in response.headers["content-security-policy"]
     assert client.server.socket.getsockname()[0] == "127.0.0.1"
@@ -53,7 +53,7 @@ def test_only_the_given_run_is_served(serve, make_run):
     for name in ("other", "../other", str(other.resolve()), "."):
         assert "no run named" in client.ask("status", run=name)["error"]
         assert client.get("/report", params={"run": name}).status_code == 404
-    for address in ("/runs/other/log.jsonl", "/..%2Fplans.py", "/report.html.jinja"):
+    for address in ("/runs/other/log.jsonl", "/..%2Fplans.py", "/report/page.html.jinja"):
         assert client.get(address).status_code == 404
     assert "The learner" in client.get("/report", params={"run": "given"}).text
 

@@ -1,11 +1,11 @@
 // The report's charts, paths and replay, drawn from the data inside the page.
 
-import { Arena } from "web/arena.js";
-import { Chart } from "web/chart.js";
-import { Commands } from "web/commands.js";
-import { bindKeys, byId, fill, html } from "web/dom.js";
-import { whole } from "web/format.js";
-import { RunView, hasRobot } from "web/run-view.js";
+import { Chart } from "web/common/chart.js";
+import { bindKeys, byId, fill, html } from "web/common/dom.js";
+import { whole } from "web/common/format.js";
+import { Commands } from "web/run/commands.js";
+import { RunView, hasRobot } from "web/run/run-view.js";
+import { Arena } from "web/worlds/arena.js";
 
 const PATHS_AT_EACH_END = 3;
 const LONGEST_PATH = 400;

@@ -1,7 +1,7 @@
 // One step, told in order: what was perceived, what was chosen and why, and what came of it.
 
-import { adjust, fill, html, panel } from "web/dom.js";
-import { brief, capital, clamp, hue, signed } from "web/format.js";
+import { adjust, fill, html, panel } from "web/common/dom.js";
+import { brief, capital, clamp, hue, signed } from "web/common/format.js";
 
 const ENDINGS = { goal: "goal reached", failed: "episode lost", cut_off: "time ran out" };
 const PORTS = ["A", "B", "C"];

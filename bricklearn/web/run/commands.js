@@ -1,7 +1,7 @@
 // The command level: each output that was tried for a command, and the one that RPM kept.
 
-import { fill, html, panel } from "web/dom.js";
-import { capital, hue } from "web/format.js";
+import { fill, html, panel } from "web/common/dom.js";
+import { capital, hue } from "web/common/format.js";
 
 const SOURCES = {
   sensors: "found by RPM, judged by the robot's own sensors",

@@ -1,8 +1,8 @@
 // The playground's map, changed by pointer or keyboard. The server checks it.
 
-import { adjust, bindKeys, svg } from "web/dom.js";
-import { clamp } from "web/format.js";
-import { CELLS } from "web/grid.js";
+import { adjust, bindKeys, svg } from "web/common/dom.js";
+import { clamp } from "web/common/format.js";
+import { CELLS } from "web/worlds/grid.js";
 
 const NEXT_KIND = { ".": "#", "#": "D", D: "X", X: "G" }; // any other becomes floor
 const KIND_KEYS = { s: "S", g: "G", w: "#", d: "D", x: "X", f: "." };

@@ -1,12 +1,12 @@
 // One run on the live page, kept up to date from the server.
 
-import { Chart } from "web/chart.js";
-import { Commands } from "web/commands.js";
-import { fill, html, panel } from "web/dom.js";
-import { capital, whole } from "web/format.js";
-import { LampHandle } from "web/lamp.js";
-import { attempt, get, pause, post, say } from "web/server.js";
-import { RunView, hasRobot, successName } from "web/run-view.js";
+import { attempt, get, pause, post, say } from "web/app/server.js";
+import { Chart } from "web/common/chart.js";
+import { fill, html, panel } from "web/common/dom.js";
+import { capital, whole } from "web/common/format.js";
+import { LampHandle } from "web/live/lamp.js";
+import { Commands } from "web/run/commands.js";
+import { RunView, hasRobot, successName } from "web/run/run-view.js";
 
 const RETRY_SECONDS = 1;
 

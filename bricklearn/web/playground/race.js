@@ -1,7 +1,7 @@
 // One or two learners on the same map, taking their steps in time with each other.
 
-import { Lane } from "web/lane.js";
-import { pause } from "web/server.js";
+import { pause } from "web/app/server.js";
+import { Lane } from "web/playground/lane.js";
 
 const DRAWINGS_A_SECOND = 20;
 const FLAT_OUT_STEPS = 2000; // between drawings

@@ -1,7 +1,7 @@
 // A grid map, with a triangle for each rule: green where its value is above zero, red where below.
 
-import { adjust, fill, svg } from "web/dom.js";
-import { brief } from "web/format.js";
+import { adjust, fill, svg } from "web/common/dom.js";
+import { brief } from "web/common/format.js";
 
 export const CELLS = {
   ".": "floor",

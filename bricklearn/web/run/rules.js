@@ -1,7 +1,7 @@
 // The rule table as bars, and the credit that the last reward sent back along its episode.
 
-import { adjust, fill, html, panel } from "web/dom.js";
-import { brief, hue, signed, whole } from "web/format.js";
+import { adjust, fill, html, panel } from "web/common/dom.js";
+import { brief, hue, signed, whole } from "web/common/format.js";
 
 const MOST_PERCEPTS = 6;
 const LATEST_PERCEPTS = 4; // shown of a table that has more

@@ -1,9 +1,9 @@
 // Play, pause, step, speed and scrubber, over steps that arrive a segment at a time.
 
-import { adjust, html } from "web/dom.js";
-import { clamp, whole } from "web/format.js";
-import { icon } from "web/icons.js";
-import { Timeline } from "web/timeline.js";
+import { adjust, html } from "web/common/dom.js";
+import { clamp, whole } from "web/common/format.js";
+import { icon } from "web/common/icons.js";
+import { Timeline } from "web/common/timeline.js";
 
 const SPEEDS = [1, 2, 4, 8, 16, 50, 200]; // actions a second
 const LEAD_IN = 200; // steps fetched from before a position, for the trail and the credit

@@ -1,8 +1,8 @@
 // A learner's update rule, with the present step's numbers written under its symbols.
 
-import { html } from "web/dom.js";
-import { brief, counted } from "web/format.js";
-import { DIRECTIONS } from "web/grid.js";
+import { html } from "web/common/dom.js";
+import { brief, counted } from "web/common/format.js";
+import { DIRECTIONS } from "web/worlds/grid.js";
 
 const term = (symbol, value, kind = "") =>
   html("span", { class: `term ${kind}` }, html("i", {}, symbol), html("b", {}, value ?? "·"));

@@ -1,7 +1,7 @@
 // The table from above: walls, obstacles, track, lamp, robot, light cone and trail. Units are centimetres.
 
-import { adjust, fill, svg } from "web/dom.js";
-import { estimatePath } from "web/odometry.js";
+import { adjust, fill, svg } from "web/common/dom.js";
+import { estimatePath } from "web/worlds/odometry.js";
 
 const USUAL_RADIUS = 9;
 const MARGIN = 2.5;

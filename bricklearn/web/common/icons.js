@@ -1,6 +1,6 @@
 // Drawn, not typed, so that they look the same with any font.
 
-import { svg } from "web/dom.js";
+import { svg } from "web/common/dom.js";
 
 const OUTLINES = {
   play: "M8 5v14l11-7z",

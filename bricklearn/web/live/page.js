@@ -1,8 +1,8 @@
 // The robot view's page: choosing a run, starting one and stopping one.
 
-import { adjust, bindKeys, byId, fill, html } from "web/dom.js";
-import { FollowedRun, stateOf } from "web/followed-run.js";
-import { attempt, get, pause, post, say } from "web/server.js";
+import { attempt, get, pause, post, say } from "web/app/server.js";
+import { adjust, bindKeys, byId, fill, html } from "web/common/dom.js";
+import { FollowedRun, stateOf } from "web/live/followed-run.js";
 
 const LISTING_SECONDS = 0.5;
 const PLACES = { sim: "simulated", serial: "over serial", ev3dev: "on a brick" };

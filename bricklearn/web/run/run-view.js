@@ -1,12 +1,12 @@
 // A run on show: its world, the present step and the rules, under a player. Live view and report share it.
 
-import { Arena } from "web/arena.js";
-import { fill, html } from "web/dom.js";
-import { brief, clock, whole } from "web/format.js";
-import { Grid } from "web/grid.js";
-import { StepPanel } from "web/step-panel.js";
-import { Player } from "web/player.js";
-import { Rules } from "web/rules.js";
+import { fill, html } from "web/common/dom.js";
+import { brief, clock, whole } from "web/common/format.js";
+import { Player } from "web/run/player.js";
+import { Rules } from "web/run/rules.js";
+import { StepPanel } from "web/run/step-panel.js";
+import { Arena } from "web/worlds/arena.js";
+import { Grid } from "web/worlds/grid.js";
 
 const NOTICE_STEPS = 8; // for which a fault stays on show
 

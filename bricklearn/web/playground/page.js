@@ -1,11 +1,11 @@
 // The grid playground's page: its controls, and the race that they set up.
 
-import { Chart } from "web/chart.js";
-import { adjust, bindKeys, byId, fill, html } from "web/dom.js";
-import { counted, whole } from "web/format.js";
-import { MapEditor } from "web/map-editor.js";
-import { Race } from "web/race.js";
-import { UserError, attempt, get, post, say } from "web/server.js";
+import { UserError, attempt, get, post, say } from "web/app/server.js";
+import { Chart } from "web/common/chart.js";
+import { adjust, bindKeys, byId, fill, html } from "web/common/dom.js";
+import { counted, whole } from "web/common/format.js";
+import { MapEditor } from "web/playground/map-editor.js";
+import { Race } from "web/playground/race.js";
 
 const SPEEDS = [1, 2, 5, 10, 25, 100, 1000, Infinity]; // steps a second
 const MAX_EPISODES = 10000;

@@ -1,7 +1,7 @@
 // Line charts, drawn at the size of their box so that labels stay legible on any screen.
 
-import { fill, html, svg } from "web/dom.js";
-import { brief, clamp, hue } from "web/format.js";
+import { fill, html, svg } from "web/common/dom.js";
+import { brief, clamp, hue } from "web/common/format.js";
 
 function roundTicks(low, high, most) {
   const rough = (high - low) / Math.max(most, 2);

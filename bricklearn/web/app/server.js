@@ -1,6 +1,6 @@
 // Asking the server, and telling the user when that goes wrong.
 
-import { byId } from "web/dom.js";
+import { byId } from "web/common/dom.js";
 
 const UNREACHABLE = "The server does not answer. Is bricklearn view still running?";
 

@@ -1,6 +1,6 @@
 // Moving a simulated lamp, by pointer or by arrow keys.
 
-import { adjust, bindKeys } from "web/dom.js";
+import { adjust, bindKeys } from "web/common/dom.js";
 
 const NUDGE_CM = 4;
 

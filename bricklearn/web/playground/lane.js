@@ -1,11 +1,11 @@
 // One learner in the playground: its map, its formula and its score. The server does the learning.
 
-import { fill, html } from "web/dom.js";
-import { brief, capital, counted, hue, whole } from "web/format.js";
-import { formula } from "web/formula.js";
-import { DIRECTIONS, Grid } from "web/grid.js";
-import { post } from "web/server.js";
-import { Timeline } from "web/timeline.js";
+import { post } from "web/app/server.js";
+import { fill, html } from "web/common/dom.js";
+import { brief, capital, counted, hue, whole } from "web/common/format.js";
+import { Timeline } from "web/common/timeline.js";
+import { formula } from "web/playground/formula.js";
+import { DIRECTIONS, Grid } from "web/worlds/grid.js";
 
 const LEARNER_NAMES = { q: "Q-learning", sarsa: "SARSA", ps: "Profit Sharing", rpm: "RPM" };
 const RESULTS = { goal: "reached the goal", failed: "game over", cut_off: "ran out of time" };
