@@ -47,11 +47,13 @@ class Brick:
             shutil.copytree(ROOT / package, home / package, ignore=shutil.ignore_patterns("__pycache__"))
         self.calibration = None
         self.run(arguments := self.plan(1))
-        self.calibration = open_log(arguments[FOLDER]).header.get("calibration")
+        self.calibration = open_log(arguments[FOLDER]).header["setup"]["calibration"]
 
     def plan(self, actions, commands=STANDARD_WIRING):
         plan = make_plan(Request(self.task, actions=actions, commands=commands), "ev3dev")
-        folder = new_run(dict(plan, calibration=self.calibration), Path(tempfile.mkdtemp(dir=self.home)))
+        folder = new_run(
+            dict(plan, stored_calibration=self.calibration), Path(tempfile.mkdtemp(dir=self.home))
+        )
         return ["-m", "robot.brick", "run", str(folder), "--yes"]
 
     def run(self, arguments, *faults, tool=(), watch=None):

@@ -26,16 +26,16 @@ WINDOW, WANDER_CM, BUMPS = 100, 300.0, 1
 class LineJudge(Watcher):
     def __init__(self, robot):
         self.robot = robot
-        track = robot.sensors.track
+        track = robot.body.sensors.track
         corners = list(zip(track.xs, track.ys, strict=True))
         self.lap = sum(map(math.dist, corners, corners[1:]))
-        self.place = track.locate(*robot.sensors.floor_spot())[1]
+        self.place = track.locate(*robot.body.sensors.floor_spot())[1]
         self.followed = 0.0
         self.competent_at = math.inf
 
     def saw(self, percept, action, reward, after, outcome):
-        x, y = self.robot.sensors.floor_spot()
-        off, place = self.robot.sensors.track.locate(x, y)
+        x, y = self.robot.body.sensors.floor_spot()
+        off, place = self.robot.body.sensors.track.locate(x, y)
         gained = (place - self.place + self.lap / 2) % self.lap - self.lap / 2
         self.place = place
         self.followed = 0.0 if off > STRAY_CM or outcome == FAILED else self.followed + gained
@@ -45,8 +45,8 @@ class LineJudge(Watcher):
 
 class WanderJudge(Watcher):
     def __init__(self, robot):
-        self.body = robot.body
-        self.x, self.y = robot.body.x, robot.body.y
+        self.robot, self.body = robot, robot.body.chassis
+        self.x, self.y = robot.body.chassis.x, robot.body.chassis.y
         self.gains, self.bumps = reals(WINDOW), integers(WINDOW)
         self.steps = self.bumped = 0
         self.gone = 0.0
@@ -60,7 +60,7 @@ class WanderJudge(Watcher):
         self.gains[slot], self.bumps[slot], self.x, self.y = gain, bump, body.x, body.y
         self.steps += 1
         if self.steps >= WINDOW and self.gone >= WANDER_CM and self.bumped <= BUMPS:
-            self.competent_at = min(self.competent_at, body.seconds)
+            self.competent_at = min(self.competent_at, self.robot.seconds)
 
 
 JUDGES = {"line": LineJudge, "wander": WanderJudge}

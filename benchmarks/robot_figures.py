@@ -13,10 +13,11 @@ from learner.catalogue import make_learner
 from learner.contracts import GOAL
 from learner.errors import RunFailed
 from learner.loop import Trial
-from robot.person import Person
-from robot.runs.log_writer import Events
+from robot.events import Events
+from robot.session import Session
 from robot.tasks.forage.judge import SensorJudge
-from robot.tasks.forage.world import HAND, MOVE, TASK
+from robot.tasks.forage.task import TASK
+from robot.tasks.forage.world import HAND, MOVE
 from robot.wheeled.command_learning import CommandSearch
 from robot.wheeled.commands import MOTORS, commands_of
 from sim.robot import make_robot
@@ -42,9 +43,8 @@ def set_out(tables, seed, **robot_settings):
         "robot": RobotSettings(**robot_settings).model_dump(),
         "sim": SimSettings(**tables).model_dump(mode="json") | {"wiring": WIRINGS[seed % len(WIRINGS)]},
     }
-    robot = make_robot(settings["sim"], seed)
-    robot.open(TASK.senses(settings["robot"]), TASK.motors)
-    return robot, {"settings": settings, "seed": seed, "declared": None, "calibration": None}
+    plan = {"settings": settings, "seed": seed, "declared_wiring": None, "stored_calibration": None}
+    return TASK.open(make_robot(settings["sim"], seed), plan).robot, plan
 
 
 def is_right(commands, wiring):
@@ -54,7 +54,7 @@ def is_right(commands, wiring):
 
 
 def lamp_distance(robot):
-    return math.hypot(*robot.body.lamp_offset())
+    return math.hypot(*robot.body.chassis.lamp_offset())
 
 
 class AuditedTrial(Trial):
@@ -65,7 +65,7 @@ class AuditedTrial(Trial):
         self.false_foods = self.resets = self.far_resets = 0
 
     def audit(self, steps):
-        body = self.world.robot.body
+        body = self.world.robot.body.chassis
         for _ in range(steps):
             was_fed = self.world.fed
             action = self.choose()
@@ -114,16 +114,16 @@ def measure_commands(seeds):
 
 
 def scatter(robot):
-    body, rng = robot.body, robot.body.rng
+    body, rng = robot.body.chassis, robot.body.chassis.rng
     while body.arena.gap(x := rng.uniform(0, 100), y := rng.uniform(0, 100)) < body.radius:
         pass
     body.place(x, y, rng.uniform(0, math.tau))
-    robot.pulse(0, 0, 0, 0)
+    robot.pulse((0, 0, 0, 0), 0)
 
 
 def true_sight(robot, calibration):
     """Centimetres from the bumper at which the lamp, dead ahead, stops counting as seen."""
-    body, sensors, lamp = robot.body, robot.sensors, robot.body.arena.lamp
+    body, sensors, lamp = robot.body.chassis, robot.body.sensors, robot.body.chassis.arena.lamp
 
     def is_seen(cm):
         body.place(lamp.x - body.radius - lamp.radius - cm, lamp.y, 0.0)
@@ -138,12 +138,15 @@ def measure_calibration(seeds):
         figures = []
         for seed in range(seeds):
             robot, plan = set_out(tables, seed)
-            plan["declared"], place = plan["settings"]["sim"]["wiring"], (robot.body.x, robot.body.y)
+            plan["declared_wiring"], place = (
+                plan["settings"]["sim"]["wiring"],
+                (robot.body.chassis.x, robot.body.chassis.y),
+            )
             try:
-                found = TASK.set_up(robot, plan, Person(), Events())["calibration"]
+                found = TASK.set_up(Session(robot, plan))["calibration"]
             except RunFailed:
                 continue
-            off = math.dist(place, (robot.body.x, robot.body.y))
+            off = math.dist(place, (robot.body.chassis.x, robot.body.chassis.y))
             sight = found["sight_cm"], true_sight(robot, found)
             figures.append((robot.seconds, off, *sight, found["view_degrees"], found["turn_degrees"]))
         seconds, off, *rest = zip(*figures, strict=True)
@@ -166,12 +169,12 @@ def measure_foods(seeds):
     for name, (tables, food) in cases.items():
         trials = []
         for seed in range(seeds):
-            robot, plan = set_out(tables, seed, food=food)
+            session = Session(*set_out(tables, seed, food=food))
             try:
-                setup = TASK.set_up(robot, plan, Person(), Events())
+                setup = TASK.set_up(session)
             except RunFailed:
                 continue
-            trials.append(AuditedTrial(TASK.world(robot, plan, setup, seed), make_learner("ps", 3, 3, seed)))
+            trials.append(AuditedTrial(TASK.world(session, setup), make_learner("ps", 3, 3, seed)))
             Twin(trials[-1]).audit(1000)
         foods = [trial.successes for trial in trials]
         row(

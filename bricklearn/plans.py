@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bricklearn.tasks import Plan, Task, default_learner, has_robot, resolve_task
+from bricklearn.tasks import load_task, resolve_task
 from learner import catalogue, policy
 from learner.errors import BadInput
-from robot.runs.run import POLICY
-from robot.wheeled.commands import STANDARD_WIRING, parse_wiring
+from robot.description import parse_wiring, spell_wiring
+from robot.documents import Backend, Plan, Settings, TaskChoice, Wiring
+from robot.runs.plan import POLICY
+from robot.tasks.task import RobotTask
+from robot.wheeled.commands import MOTORS, STANDARD_WIRING, parse_wheeled_wiring
 
 DEFAULT_ACTIONS = 1000
 
@@ -28,18 +31,26 @@ class Request:
     start: Path | None = None
 
 
-def make_plan(request: Request, backend: str = "sim") -> Plan:
-    task = resolve_task(request.task or "forage")
-    start = starting_policy(request.start, task) if request.start else None
-    plan = {
-        "task": task,
+def make_plan(request: Request, backend: Backend = "sim") -> Plan:
+    from bricklearn.settings import load_settings
+
+    choice = resolve_task(request.task or "forage")
+    task = load_task(choice)
+    start = starting_policy(request.start, choice) if request.start else None
+    plan: Plan = {
+        "task": choice,
+        "learner": catalogue.resolve(start["learner"] if start else task.learner),
         "seed": request.seed or 0,
-        "actions": request.actions or DEFAULT_ACTIONS,
+        "budget": request.actions or DEFAULT_ACTIONS,
         "backend": backend,
         "start": start,
-        **_robot_part(request, task, backend),
     }
-    return with_learner(plan, request.learner or (start["learner"] if start else default_learner(task)))
+    settings = load_settings(request.config)
+    if isinstance(task, RobotTask):
+        plan = _with_robot(plan, task, settings, request)
+    elif backend != "sim" or request.wiring or request.commands:
+        raise BadInput(f"{choice['name']} has no robot in it: leave out the options that are about one.")
+    return with_learner(plan, request.learner) if request.learner else plan
 
 
 def with_learner(plan: Plan, choice: str | dict[str, Any]) -> Plan:
@@ -52,33 +63,43 @@ def with_learner(plan: Plan, choice: str | dict[str, Any]) -> Plan:
     return plan | {"learner": learner}
 
 
-def _robot_part(request: Request, task: Task, backend: str) -> dict[str, Any]:
-    from bricklearn.settings import load_settings
-
-    settings = load_settings(request.config, request.wiring)
-    if not has_robot(task):
-        if backend != "sim" or request.wiring or request.commands:
-            raise BadInput(f"{task['name']} has no robot in it: leave out the options that are about one.")
-        return {}
-    declared = parse_wiring(request.commands, "--commands") if request.commands else None
-    check_wiring(task, settings["sim"]["wiring"], declared)
-    return {"settings": settings, "declared": declared, "calibration": None}
-
-
-def check_wiring(task: Task, built: dict[str, Any], declared: dict[str, Any] | None) -> None:
-    """Refuse a body that the task could never drive. Only `forage` does not take its wiring on trust."""
-    from robot.tasks import load_task
-
-    standard = parse_wiring(STANDARD_WIRING, "")
-    if not declared and task["name"] != "forage" and any(built[motor] != standard[motor] for motor in built):
-        raise BadInput(
-            f"{task['name']} does not learn its wiring. Give --commands too, the same as --wiring."
-        )
-    if declared and len(declared) < load_task(task).motors:
-        raise BadInput(f"--commands: {task['name']} needs the hand too, as in {STANDARD_WIRING}.")
+def _with_robot(plan: Plan, task: RobotTask, settings: Settings, request: Request) -> Plan:
+    built = read_wiring(task, request.wiring, "--wiring")
+    settings["sim"]["wiring"] = built or task.wiring or settings["sim"]["wiring"]
+    plan = plan | {
+        "robot": task.describe(settings["robot"]),
+        "settings": settings,
+        "declared_wiring": read_wiring(task, request.commands, "--commands"),
+        "stored_calibration": None,
+    }
+    check_wiring(plan, task)
+    return plan
 
 
-def starting_policy(source: Path, task: Task) -> dict[str, Any]:
+def read_wiring(task: RobotTask, text: str | None, option: str) -> Wiring | None:
+    """The value of an option that wires this task's motors."""
+    if text is None:
+        return None
+    if not task.wiring:
+        return parse_wheeled_wiring(text, option)
+    try:
+        return parse_wiring(text, list(task.wiring))
+    except BadInput as problem:
+        raise BadInput(f"{option}: {problem}") from None
+
+
+def check_wiring(plan: Plan, task: RobotTask) -> None:
+    """Refuse a body that the task could never drive."""
+    name, built, declared = plan["task"]["name"], plan["settings"]["sim"]["wiring"], plan["declared_wiring"]
+    usual = task.wiring or parse_wiring(STANDARD_WIRING, MOTORS)
+    if not (declared or task.learns_wiring) and any(built[motor] != usual.get(motor) for motor in built):
+        raise BadInput(f"{name} does not learn its wiring. Give --commands too, the same as --wiring.")
+    for motor in task.describe(plan["settings"]["robot"])["motors"]:
+        if declared and motor not in declared:
+            raise BadInput(f"--commands: {name} needs the {motor} too, as in {spell_wiring(usual)}.")
+
+
+def starting_policy(source: Path, task: TaskChoice) -> dict[str, Any]:
     start = policy.load(str(source / POLICY if os.path.isdir(source) else source))
     if start["task"]["name"] != task["name"]:
         raise BadInput(f"{source} holds a policy for {start['task']['name']!r}, not for {task['name']!r}.")

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from bricklearn.config.robot_settings import RobotSettings
 from bricklearn.config.text_files import read_text
 from learner.errors import BadInput
-from robot.wheeled.commands import STANDARD_WIRING, parse_wiring
+from robot.wheeled.commands import STANDARD_WIRING, parse_wheeled_wiring
 from sim.settings import SettingsTable, SimSettings, setting
 
 VERSION = 1
@@ -46,7 +46,9 @@ def load_settings(path: Path | None = None, wiring_text: str | None = None) -> d
         problems = [_explain(problem) for problem in error.errors()[:PROBLEMS_SHOWN]]
         raise BadInput(f"{path}: " + "\n  Also, ".join(problems)) from None
     data = settings.model_dump(mode="json", exclude={"version"})
-    data["sim"]["wiring"] = parse_wiring(STANDARD_WIRING if wiring_text is None else wiring_text, "--wiring")
+    data["sim"]["wiring"] = parse_wheeled_wiring(
+        STANDARD_WIRING if wiring_text is None else wiring_text, "--wiring"
+    )
     return data
 
 

@@ -1,22 +1,43 @@
-"""From the TASK that a user types to a world, whatever its kind."""
+"""From the TASK that a user types to a `Task`. Only this file tells the kinds of task apart."""
 
 import os
-from typing import Any
 
 from bricklearn.config.text_files import read_text
 from learner import options
 from learner.contracts import World
 from learner.errors import BadInput, unknown
 from learner.rng import WORLD, Random
+from robot.documents import TaskChoice
+from robot.tasks import BUILT_IN, load_robot_task
+from robot.tasks.task import Task
 from sim.worlds.catalogue import WORLDS, world_module
-
-Task = dict[str, Any]  # "name" and "options"; a task file adds its "source", a map its "attachments"
-Plan = dict[str, Any]  # docs/log-format.md lists its fields
 
 GYM = "gym:"
 
 
-def resolve_task(text: str) -> Task:
+class WorldTask(Task):
+    """One of the benchmark worlds."""
+
+    def __init__(self, choice: TaskChoice) -> None:
+        self.module = world_module(choice["name"])
+        self.learner = self.module.LEARNER
+        self.arguments = choice["options"] | choice.get("attachments", {})
+
+    def build(self, seed: int) -> World:
+        return self.module.build(Random(seed, WORLD), **self.arguments)
+
+
+class GymTask(Task):
+    def __init__(self, choice: TaskChoice) -> None:
+        self.choice = choice
+
+    def build(self, seed: int) -> World:
+        from sim.gym.world import build_gym
+
+        return build_gym(self.choice, seed)
+
+
+def resolve_task(text: str) -> TaskChoice:
     """Check a TASK, and fill in its defaults."""
     text = text.strip()
     if text.lower().startswith(GYM):
@@ -30,12 +51,10 @@ def resolve_task(text: str) -> Task:
     name, given = options.parse(text)
     if name in WORLDS:
         module = world_module(name)
-        task: Task = {"name": name, "options": options.resolve(name, module.OPTIONS, given)}
+        choice: TaskChoice = {"name": name, "options": options.resolve(name, module.OPTIONS, given)}
         if hasattr(module, "attachments"):
-            task["attachments"] = module.attachments(task["options"], read_text)
-        return task
-    from robot.tasks import BUILT_IN
-
+            choice["attachments"] = module.attachments(choice["options"], read_text)
+        return choice
     if name not in BUILT_IN:
         if os.path.isfile(text):
             raise BadInput(f"A task file's name ends in .py. If {text} is a map, write grid:map={text}")
@@ -43,27 +62,30 @@ def resolve_task(text: str) -> Task:
     return {"name": name, "options": options.resolve(name, {}, given)}
 
 
-def is_gym(task: Task) -> bool:
-    return task["name"].startswith(GYM)
+def checked_choice(choice: TaskChoice) -> TaskChoice:
+    """A stored choice, which may have been edited, with defaults for the options that it lacks."""
+    name = choice["name"]
+    if name in WORLDS:
+        module = world_module(name)
+        if bool(choice.get("attachments")) != hasattr(module, "attachments"):
+            raise BadInput('the field "task.attachments" does not fit the task.')
+        return choice | {"options": options.resolve(name, module.OPTIONS, choice["options"])}
+    if not ("source" in choice or name in BUILT_IN or name.startswith(GYM)):
+        raise unknown("task", name, [*BUILT_IN, *WORLDS])
+    return choice
 
 
-def has_robot(task: Task) -> bool:
-    return "source" in task or not (is_gym(task) or task["name"] in WORLDS)
+def runs_users_code(choice: TaskChoice) -> bool:
+    """Whether loading it would: a task file does, and so does `gym:MODULE:ID`."""
+    return "source" in choice or choice["name"].count(":") > 1
 
 
-def default_learner(task: Task) -> str:
-    if has_robot(task):
-        from robot.tasks import load_task
-
-        return load_task(task).learner
-    return "ps" if is_gym(task) else world_module(task["name"]).LEARNER
+def load_task(choice: TaskChoice) -> Task:
+    if "source" in choice or choice["name"] in BUILT_IN:
+        return load_robot_task(choice)
+    return GymTask(choice) if choice["name"].startswith(GYM) else WorldTask(choice)
 
 
-def make_world(task: Task, seed: int) -> World:
+def make_world(choice: TaskChoice, seed: int) -> World:
     """A world that has no robot in it."""
-    if is_gym(task):
-        from sim.gym.world import build_gym
-
-        return build_gym(task, seed)
-    arguments = task["options"] | task.get("attachments", {})
-    return world_module(task["name"]).build(Random(seed, WORLD), **arguments)
+    return load_task(choice).build(seed)

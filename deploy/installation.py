@@ -9,6 +9,7 @@ from typing import Any
 from deploy.brick import BUSY, HOME, Brick, CardTrouble, failure, own_name
 from deploy.bundle import INSTALLER, Bundle
 from learner.errors import RunFailed
+from robot.documents import TaskChoice
 
 INCOMING = f"{HOME}/incoming"
 
@@ -26,7 +27,7 @@ async def stage(brick: Brick, bundle: Bundle, tell: Callable[[str], None]) -> In
 
 
 async def switch_to(
-    brick: Brick, bundle: Bundle, tell: Callable[[str], None], task: dict[str, Any] | None = None
+    brick: Brick, bundle: Bundle, tell: Callable[[str], None], task: TaskChoice | None = None
 ) -> Installed:
     """Stage this version, and make it the current one if the brick is idle and can load the task."""
     if await brick.is_busy():

@@ -10,7 +10,7 @@ from deploy.brick import HOME, Brick
 from learner import storage
 from learner.errors import RunFailed
 from robot.runs.log_writer import Journal
-from robot.runs.run import EVENTS, LOG, PLAN, POLICY
+from robot.runs.plan import EVENTS, LOG, PLAN, POLICY
 
 BLOCK = 32768  # bytes that every SFTP server gives in one read
 RUN_NAME = re.compile(r"\w[\w-]{0,63}", re.ASCII)

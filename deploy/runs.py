@@ -11,8 +11,9 @@ from deploy.brick import HOME, Brick, LinkLost, link_errors, under_brickrun
 from deploy.mirror import RUN_NAME, Mirror, remote_folder
 from learner import storage
 from learner.errors import RunFailed
+from robot.documents import Plan
 from robot.runs.event_reader import EventReader, read_ending
-from robot.runs.run import EVENTS, PLAN, PLAN_VERSION, STOP
+from robot.runs.plan import EVENTS, PLAN, STOP, as_plan
 
 LOOK_SECONDS = 0.08  # between looks for new lines: well under a step, yet easy on the brick
 PATIENCE_SECONDS = 30.0  # a detached run that is quiet for this long is waiting for a button
@@ -97,11 +98,11 @@ async def run_names(brick: Brick, every: bool) -> list[str]:
     return [*sorted(name for name in map(str, names) if RUN_NAME.fullmatch(name) and name != latest), latest]
 
 
-async def read_plan(brick: Brick, name: str) -> dict[str, Any] | None:
+async def read_plan(brick: Brick, name: str) -> Plan | None:
     path = f"{remote_folder(name)}/{PLAN}"
     if not (content := await brick.read(path)):
         return None
-    plan = storage.parse(content, f"~/{path}", "plan", PLAN_VERSION)
+    plan = as_plan(storage.parse(content, f"~/{path}", "plan"), f"~/{path}")
     match plan:
         case {"origin": {"brick": str(), "run": run}} if run == name:
             return plan

@@ -11,8 +11,6 @@ from filelock import FileLock
 from learner import storage
 from learner.errors import RunFailed
 
-VERSION = 1
-
 
 class Record:
     """One small, versioned JSON file. `names` say whose it is, and may hold any text."""
@@ -23,13 +21,13 @@ class Record:
         self.path = Path(home, kind + "s", "_".join(quote(str(name), safe="") for name in names) + ".json")
 
     def load(self) -> dict[str, Any] | None:
-        return storage.load(str(self.path), self.kind, VERSION) if self.path.exists() else None
+        return storage.load(str(self.path), self.kind) if self.path.exists() else None
 
     def save(self, **content: Any) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path.parent / ".lock"):  # two commands may meet a brick at the same moment
-                storage.save(str(self.path), storage.stamp(self.kind, VERSION, content))
+                storage.save(str(self.path), storage.stamp(self.kind, content))
         except OSError as error:
             raise RunFailed(
                 f"Cannot write {self.path}: {error.strerror}. Set BRICKLEARN_HOME to a folder of your own."

@@ -47,7 +47,8 @@ class World:
     limit = 0  # steps after which the loop cuts an episode off; 0 for never
     percept_names = ()  # type: tuple[str, ...]
     action_names = ()  # type: tuple[str, ...]
-    columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each of `details`
+    columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each that `record` writes
+    success_words = ("success", "successes")  # what an episode that reaches the goal is called
 
     def reset(self) -> int:
         """Start an episode, and return its first percept. Compiled."""
@@ -57,9 +58,14 @@ class World:
         """Act, and return the next percept, the reward and the outcome. Compiled."""
         raise NotImplementedError
 
+    def record(self, row: "array[float]", start: int) -> None:
+        """Write the values of `columns` for the last step, from `row[start]` on. Compiled."""
+
     def details(self) -> "tuple[float, ...]":
-        """What the log should keep of the last step, all as floats. Compiled."""
-        return ()
+        """The values of `columns` for the last step."""
+        row = reals(len(self.columns))
+        self.record(row, 0)
+        return tuple(row)
 
     def describe(self) -> "dict[str, Any]":
         """What the log's header should keep, such as a map to draw."""

@@ -10,30 +10,45 @@ from learner.errors import BadInput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
-VERSION = 1
 LARGEST = 1e300  # entry of a table: learning on from there cannot overflow
-FIELDS = {"task": dict, "learner": dict, "percepts": int, "actions": int, "steps": int, "tables": dict}
+FIELDS = {
+    "task": dict,
+    "learner": dict,
+    "percepts": int,
+    "actions": int,
+    "percept_names": list,
+    "action_names": list,
+    "steps": int,
+    "tables": dict,
+}
 
 
 def snapshot(
-    learner: Learner, task: "dict[str, Any]", choice: "dict[str, Any]", steps: int
+    learner: Learner,
+    task: "Mapping[str, Any]",
+    choice: "Mapping[str, Any]",
+    steps: int,
+    world: "Mapping[str, Any] | None" = None,
 ) -> "dict[str, Any]":
-    """`task` and `choice` are the names and options of the task and of the learner."""
+    """`task` and `choice` name the task and the learner. `world`, as in a log's header, names the rules."""
     content = {
         "task": {"name": task["name"], "options": task["options"]},
-        "learner": choice,
+        "learner": dict(choice),
         "percepts": learner.percepts,
         "actions": learner.actions,
+        "percept_names": world["percept_names"] if world else [],
+        "action_names": world["action_names"] if world else [],
         "steps": steps,
         "tables": {name: table.tolist() for name, table in learner.memory().items()},
     }
-    return storage.stamp("policy", VERSION, content)
+    return storage.stamp("policy", content)
 
 
 def load(path: str) -> "dict[str, Any]":
-    return check(storage.load(path, "policy", VERSION), path)
+    return check(storage.load(path, "policy"), path)
 
 
 def check(policy: "Any", source: str) -> "dict[str, Any]":

@@ -3,50 +3,89 @@
 import json
 import os
 
+from learner import __version__
 from learner.errors import BadInput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Mapping
+    from typing import Any, BinaryIO
 
 MAX_DOCUMENT_BYTES = 500 * 10**6
+VERSIONS = {"plan": 2, "log": 2, "policy": 2}  # any other kind is at 1. learner/upgrades.py has the steps
 
 
-def stamp(kind: str, version: int, content: "dict[str, Any]") -> "dict[str, Any]":
-    return dict({"format": "bricklearn-" + kind, "version": version}, **content)
+class Draft:
+    """A binary file that takes the place of `path`, whole and synced, if its `with` block ends well."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __enter__(self) -> "BinaryIO":
+        self.file = open(self.path + ".new", "wb")
+        return self.file
+
+    def __exit__(self, kind: "Any", *error: object) -> None:
+        try:
+            with self.file:
+                if kind is None:
+                    self.file.flush()
+                    os.fsync(self.file.fileno())
+            if kind is None:
+                os.replace(self.file.name, self.path)
+        finally:
+            if os.path.exists(self.file.name):
+                os.remove(self.file.name)
 
 
-def save(path: str, document: "dict[str, Any]") -> None:
-    scratch = path + ".new"
-    with open(scratch, "wb") as file:
+def stamp(kind: str, content: "Mapping[str, Any]") -> "dict[str, Any]":
+    document = {"format": "bricklearn-" + kind, "version": VERSIONS.get(kind, 1)}  # type: dict[str, Any]
+    document.update(content, program=__version__)
+    return document
+
+
+def save(path: str, document: "Mapping[str, Any]") -> None:
+    with Draft(path) as file:
         file.write(json.dumps(document).encode() + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(scratch, path)
 
 
-def load(path: str, kind: str, version: int) -> "dict[str, Any]":
+def load(path: str, kind: str) -> "dict[str, Any]":
     try:
         if os.path.getsize(path) > MAX_DOCUMENT_BYTES:
             raise BadInput("{}: a {} may have at most {:,} bytes.".format(path, kind, MAX_DOCUMENT_BYTES))
         with open(path, "rb") as file:
-            return parse(file.read(), path, kind, version)
+            return parse(file.read(), path, kind)
     except OSError as error:
         raise BadInput("Cannot read {}: {}.".format(path, error.strerror)) from None
 
 
-def parse(data: bytes, source: str, kind: str, version: int) -> "dict[str, Any]":
-    """A document of this kind, no newer than `version`."""
+def parse(data: bytes, source: str, kind: str) -> "dict[str, Any]":
+    """A document of this kind, upgraded to the current version."""
     try:
         document = json.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise BadInput("{} is not a bricklearn {} in UTF-8 JSON: {}.".format(source, kind, error)) from None
     if not isinstance(document, dict) or document.get("format") != "bricklearn-" + kind:
         raise BadInput('{}: the field "format" should be "bricklearn-{}".'.format(source, kind))
-    if document.get("version") not in range(1, version + 1):
+    version, current = document.get("version"), VERSIONS.get(kind, 1)
+    if type(version) is not int or not 1 <= version <= current:
         raise BadInput(
             '{}: the field "version" is {!r}, and this bricklearn reads up to {}. Try upgrading it.'.format(
-                source, document.get("version"), version
+                source, version, current
             )
         )
+    if version < current:
+        _upgrade(document, source, kind)
     return document
+
+
+def _upgrade(document: "dict[str, Any]", source: str, kind: str) -> None:
+    from learner.upgrades import STEPS
+
+    try:
+        for step in STEPS[kind][document["version"] - 1 :]:
+            step(document)
+    except (KeyError, TypeError, AttributeError) as error:
+        what = "the field {} is missing".format(error) if isinstance(error, KeyError) else "a field is wrong"
+        raise BadInput("{}: {}, for version {}.".format(source, what, document["version"])) from None
+    document["version"] = VERSIONS[kind]

@@ -1,112 +1,62 @@
-"""Looking after a robot while it learns: its battery, its cables and its wheels."""
-
-import time
+"""Looking after a run between the learner's steps: a robot's battery, its cables and its motors."""
 
 from learner.errors import RunFailed
-from robot.backends.seam import DeviceLost, Robot
-from robot.supervision import Monitor
+from robot.backends.seam import DeviceLost
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from robot.person import Person
-    from robot.runs.log_writer import Events
-    from robot.tasks.base import RobotWorld
+    from robot.session import Session
+    from robot.world import RobotWorld
 
 LOW_BATTERY_STEPS = 15  # a motor that starts or stalls pulls the voltage down for fewer
-FREEINGS_BEFORE_ASKING = 3
 
 
-def await_cable(
-    robot: Robot, loss: DeviceLost, settings: "dict[str, Any]", person: "Person", events: "Events"
-) -> None:
-    """Return, with fresh readings, once the device is back."""
-    events.add("fault", kind="cable", message=str(loss))
-    person.tell("Paused. {}".format(loss))
-    deadline = time.monotonic() + settings["cable_wait_s"]
-    while not _is_back(robot):
-        if time.monotonic() >= deadline:
-            raise RunFailed(
-                "{} It was not back within {:g} s. Plug it in, then use --resume.".format(
-                    loss, settings["cable_wait_s"]
-                )
-            )
-    events.add("recovered", kind="cable")
-    person.tell("It is back. Going on.")
+class Monitor:
+    """This base does nothing, which suits worlds without a robot."""
 
+    def start(self) -> None:
+        """Called once, when a new or resumed run is about to take its first step."""
 
-def retry_on_loose_cable(
-    job: "Callable[[], Any]", robot: Robot, settings: "dict[str, Any]", person: "Person", events: "Events"
-) -> "Any":
-    """Do a job that can start again from anywhere, and do so whenever a cable came loose in it."""
-    while True:
-        try:
-            return job()
-        except DeviceLost as loss:
-            await_cable(robot, loss, settings, person, events)
+    def check(self) -> None:
+        """Called between steps. It may note events, pause for a person, or raise RunFailed."""
 
+    def recover(self, loss: DeviceLost) -> None:
+        """Return once the run can go on with a new episode, or raise."""
+        raise loss
 
-def _is_back(robot: Robot) -> bool:
-    try:
-        if not robot.reconnect():
-            return False
-        robot.pulse(0, 0, 0, 0)
-    except DeviceLost:  # a plug often makes and breaks contact on its way in
-        return False
-    return True
+    def finish(self) -> None:
+        """Called once, when the run has spent its actions."""
 
 
 class RobotMonitor(Monitor):
     """It goes by the world's counts, so it misses nothing when many steps pass between two checks."""
 
-    def __init__(
-        self,
-        world: "RobotWorld",
-        robot: Robot,
-        settings: "dict[str, Any]",
-        person: "Person",
-        events: "Events",
-    ) -> None:
-        self.world = world
-        self.robot = world.robot
-        self.awaited = robot  # the same, but perhaps wrapped so that waiting for it can be stopped
-        self.settings = settings
-        self.person = person
-        self.events = events
+    stall_message = "A motor was blocked."
+
+    def __init__(self, session: "Session", world: "RobotWorld") -> None:
+        self.session = session
+        self.robot_world = world
         self.start()
 
     def start(self) -> None:
-        self.stalls, self.wedges = self.world.stalls, self.world.wedges
-        self.last_well_charged = self.events.step
+        self.stalls = self.robot_world.stalls
+        self.last_well_charged = self.session.events.step
 
     def check(self) -> None:
-        world = self.world
-        if world.stalls > self.stalls:
-            self.fault("stall", "A wheel was blocked.", times=world.stalls - self.stalls)
-            self.stalls = world.stalls
-        if world.wedges > self.wedges:
-            self.note_wedge()
-        if self.robot.battery >= self.settings["low_battery_volts"]:
-            self.last_well_charged = self.events.step
-        elif self.events.step - self.last_well_charged >= LOW_BATTERY_STEPS:
-            message = "The battery is down to {:.1f} V. Charge or change it, then use --resume."
-            self.fault("battery", message.format(self.robot.battery), volts=self.robot.battery)
-            raise RunFailed(message.format(self.robot.battery))
-
-    def note_wedge(self) -> None:
-        world = self.world
-        outcome = "could not free itself" if world.failed_freeings else "freed itself"
-        self.fault(
-            "wedged", "The robot was wedged, and {}.".format(outcome), times=world.wedges - self.wedges
-        )
-        self.wedges = world.wedges
-        if world.failed_freeings and world.failed_freeings % FREEINGS_BEFORE_ASKING == 0:
-            self.person.request("The robot is stuck. Lift it clear, and check that both wheels turn freely.")
+        session, stalls = self.session, self.robot_world.stalls
+        if stalls > self.stalls:
+            session.fault("stall", self.stall_message, times=stalls - self.stalls)
+            self.stalls = stalls
+        volts, step = session.robot.battery, session.events.step
+        if volts >= session.settings["low_battery_volts"]:
+            self.last_well_charged = step
+        elif step - self.last_well_charged >= LOW_BATTERY_STEPS:
+            message = "The battery is down to {:.1f} V. Charge or change it, then use --resume.".format(volts)
+            session.fault("battery", message, volts=volts)
+            raise RunFailed(message)
 
     def recover(self, loss: DeviceLost) -> None:
-        await_cable(self.awaited, loss, self.settings, self.person, self.events)
+        self.session.await_cable(loss)
 
-    def fault(self, kind: str, message: str, **fields: "Any") -> None:
-        self.events.add("fault", kind=kind, message=message, **fields)
+    def finish(self) -> None:
+        self.robot_world.finish()

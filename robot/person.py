@@ -19,3 +19,16 @@ class Person:
 
     def progress(self, steps: int, total: int, successes: int) -> None:
         """Called up to a few times a second while the task is learned."""
+
+
+class WatchingPerson(Person):
+    """Hears the news, but cannot reach the robot: a world that repeats exactly is one that nobody touches."""
+
+    def __init__(self, person: Person) -> None:
+        self.person = person
+
+    def tell(self, message: str) -> None:
+        self.person.tell(message)
+
+    def request(self, chore: str) -> None:
+        pass

@@ -137,6 +137,14 @@ class TrackSettings(SettingsTable):
         return kept
 
 
+class BenchSettings(SettingsTable):
+    """A robot without wheels: its motors turn freely, and its touch sensors are switches at their stops."""
+
+    travel_deg: float = setting(
+        0, "How far each motor turns between its end stops; 0 for no stops.", 0, 36_000
+    )
+
+
 class RandomSettings(SettingsTable):
     """Training on many robots. A spread of 0.2 draws each figure from 80% to 120% of its setting."""
 
@@ -162,6 +170,7 @@ class SimTables(SettingsTable):
     lamp: LampSettings = LampSettings()
     arena: ArenaSettings = ArenaSettings()
     track: TrackSettings = TrackSettings()
+    bench: BenchSettings = BenchSettings()
     randomise: RandomSettings = RandomSettings()
 
 

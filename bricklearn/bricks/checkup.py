@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from bricklearn.config import calibrations
-from bricklearn.tasks import Plan
 from robot.backends.devices import shortfall
-from robot.tasks import load_task
+from robot.description import sensors_of
+from robot.documents import Plan
+from robot.tasks import load_robot_task
 
 LEAST_FREE_BYTES = 5 * 10**6  # the program, and a log of some 20,000 steps
 BATTERY_MARGIN_VOLTS = 0.3  # above the voltage at which a run stops
@@ -60,10 +61,11 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 
 def _ports(facts: Facts, plan: Plan) -> Check:
-    task, motors, sensors = load_task(plan["task"]), facts["motors"], facts["sensors"]
-    missing = shortfall(motors, sensors, task.senses(plan["settings"]["robot"]), task.motors)
+    motors, sensors = facts["motors"], facts["sensors"]
+    senses, wanted = load_robot_task(plan["task"]).needs(plan)
+    missing = shortfall(motors, sensors, sensors_of(senses), wanted)
     found = [f"{port}: {name}" for devices in (motors, sensors) for port, name in sorted(devices.items())]
-    fix = "Plug in what is missing, until it clicks. Motors go in A, B and C; sensors in any of 1 to 4."
+    fix = "Plug in what is missing, until it clicks. Motors go in A to D, and sensors in any of 1 to 4."
     return verdict("ports", not missing, missing or "\n".join(found), fix)
 
 
@@ -84,7 +86,7 @@ def _disk(facts: Facts) -> Check:
 
 
 def _calibration(facts: Facts, plan: Plan) -> list[Check]:
-    if not calibrations.applies_to(plan):
+    if not load_robot_task(plan["task"]).calibrates:
         return []
     known = calibrations.stored(facts["identity"], plan)
     return [Check("calibration", True, "stored" if known else "none yet; the first run starts with it")]

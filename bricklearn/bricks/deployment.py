@@ -9,7 +9,6 @@ from bricklearn.bricks.classroom import Visit
 from bricklearn.config import calibrations
 from bricklearn.runs import folders
 from bricklearn.runs.resuming import resumed_plan
-from bricklearn.tasks import Plan
 from deploy import installation, runs
 from deploy.brick import Brick, LinkLost, link_errors
 from deploy.bundle import our_program
@@ -17,10 +16,11 @@ from deploy.mirror import Mirror
 from deploy.store import Record
 from learner import policy, storage
 from learner.errors import BadInput, BricklearnError, RunFailed
+from robot.documents import Backend, Plan
 from robot.runs.log_reader import open_log
-from robot.runs.run import EVENTS, LOG, PLAN, POLICY, load_plan, save_plan
+from robot.runs.plan import EVENTS, LOG, PLAN, POLICY, load_plan, save_plan
 
-BACKEND = "ev3dev"
+BACKEND: Backend = "ev3dev"
 KILLED = "It was ended by the back button, or lost its power."
 
 
@@ -147,7 +147,7 @@ def _last_copy(plan: Plan) -> Path | None:
 
 
 async def _connect_folder(visit: Visit, brick: Brick, plan: Plan, folder: Path) -> Mirror:
-    mirror = Mirror(brick, plan["origin"].get("run"), folder)
+    mirror = Mirror(brick, plan["origin"].get("run", ""), folder)
     visit.folders.append(folder)
     _copy_record(plan).save(folder=str(folder.resolve()))
     for spare in await mirror.reconcile():
@@ -171,5 +171,8 @@ def complete(folder: Path) -> None:
         for chunk in read_chunks(log, details=()):
             replayer.replay(chunk)
         choice = log.header["learner"]
-        storage.save(str(path), policy.snapshot(replayer.learner, log.header["task"], choice, steps))
+        storage.save(
+            str(path),
+            policy.snapshot(replayer.learner, log.header["task"], choice, steps, log.header["world"]),
+        )
     write_report([folder])

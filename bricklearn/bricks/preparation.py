@@ -6,29 +6,28 @@ from typing import Any
 from bricklearn.bricks import checkup
 from bricklearn.bricks.checkup import Check
 from bricklearn.bricks.classroom import Visit, visit_all
+from bricklearn.bricks.stock import stock_robot
 from bricklearn.config import calibrations
-from bricklearn.tasks import Plan
 from bricklearn.terminal import TerminalPerson
 from deploy import installation
-from deploy.address import Address, serial_port
+from deploy.address import Address
 from deploy.attached import AttachedProgram
 from deploy.brick import HOME, PROGRAM, Brick, CardTrouble, shell_line
 from deploy.bundle import our_program
 from learner import storage
 from learner.errors import BadInput, BricklearnError, RunFailed
-from robot.backends.stock.robot import SerialRobot
-from robot.runs import lesson
-from robot.runs.log_writer import Events
-from robot.runs.run import PLAN, PLAN_VERSION
+from robot.documents import Plan
+from robot.runs.plan import PLAN
+from robot.tasks import load_robot_task
 
 CALIBRATING = f"{HOME}/calibrating"
 
 
 def examine(brick: str, plan: Plan, yes: bool) -> list[Check]:
     """It moves nothing, and leaves the current version current."""
-    if port := serial_port(brick):
+    if robot := stock_robot(brick):
         try:
-            return checkup.serial_checks(SerialRobot(port).survey(), plan)
+            return checkup.serial_checks(robot.survey(), plan)
         except RunFailed as error:
             return [Check("link", False, "none", str(error))]
     checks: list[Check] = []
@@ -59,15 +58,15 @@ def _with_failure(checks: list[Check], error: BricklearnError) -> list[Check]:
 
 def calibrate(brick: str, plan: Plan, yes: bool) -> dict[str, Any]:
     """Measure how the robot sees, and keep that for its later runs."""
-    if port := serial_port(brick):
-        robot = SerialRobot(port)
-        with TerminalPerson(yes) as person:
-            measured = lesson.calibrate(robot, plan, person, Events())
+    if robot := stock_robot(brick):
+        task = load_robot_task(plan["task"])
+        with TerminalPerson(yes) as person, task.open(robot, plan, person) as session:
+            measured = task.calibrate(session)
         return _kept(robot.identity, plan, measured)
 
     async def job(visit: Visit, brick: Brick) -> None:
         installed = await installation.switch_to(brick, our_program(), visit.tell)
-        document = json.dumps(storage.stamp("plan", PLAN_VERSION, plan))
+        document = json.dumps(storage.stamp("plan", plan))
         await brick.write(f"{CALIBRATING}/{PLAN}", document.encode())
         ending = await AttachedProgram(brick, visit).run("calibrate", CALIBRATING)
         visit.stopped = ending.stopped

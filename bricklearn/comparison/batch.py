@@ -8,8 +8,8 @@ import numpy as np
 
 from bricklearn.comparison.parallel import checkpoint
 from bricklearn.simulation import Simulation
-from bricklearn.tasks import Plan
 from learner.contracts import World
+from robot.documents import Plan, Setup
 from sim.trial_group import TrialGroup, make_group
 
 MARKS = 50  # points on a learning curve
@@ -19,7 +19,7 @@ SLICE_SECONDS = 0.05  # a slice of work doubles until it lasts this long; Ctrl-C
 @dataclass(frozen=True)
 class Batch:
     plan: Plan
-    setup: dict[str, Any] | None
+    setup: Setup | None
     seeds: range
 
 
@@ -41,7 +41,7 @@ def marks(actions: int) -> list[int]:
 def assemble(batch: Batch) -> tuple[TrialGroup, Any]:
     """A batch's group, and what runs it: its compiled twin if it has one, or else itself."""
     trials = tuple(map(Simulation(batch.plan, batch.setup).trial, batch.seeds))
-    group = make_group(trials, marks(batch.plan["actions"]))
+    group = make_group(trials, marks(batch.plan["budget"]))
     if not trials[0].world.compiles:
         return group, group
     from sim.compiler import Twin
@@ -60,7 +60,7 @@ def measure(batch: Batch) -> Scores:
     started = time.time()
     group, engine = assemble(batch)
     steps = 10 if engine is group else 1000
-    while group.steps < batch.plan["actions"]:
+    while group.steps < batch.plan["budget"]:
         checkpoint()
         before = time.perf_counter()
         engine.run(steps)

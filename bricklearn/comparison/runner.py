@@ -14,7 +14,7 @@ from bricklearn.comparison.results import Result
 from bricklearn.comparison.sweep import expand
 from bricklearn.plans import Request, make_plan, with_learner
 from bricklearn.simulation import Simulation
-from bricklearn.tasks import default_learner
+from bricklearn.tasks import load_task
 from learner.catalogue import resolve
 from learner.contracts import World
 from learner.errors import BadInput
@@ -45,7 +45,7 @@ def compare(
     """Run every learner on the same seeds. The scores depend on neither `jobs` nor `scheduler`."""
     person = person or Person()
     base = make_plan(Request(task, None, actions, first_seed, config, wiring, commands, start))
-    usual = [base["learner"]["name"]] if start else [default_learner(base["task"]), "q", "random"]
+    usual = [base["learner"]["name"]] if start else [load_task(base["task"]).learner, "q", "random"]
     names = expand(learners or list(dict.fromkeys(usual)))
     plans = [with_learner(base, name) for name in names] if learners or not start else [base]
     if not 1 <= seeds * len(names) <= MAX_RUNS or first_seed + seeds - 1 > MAX_SEED:
@@ -107,7 +107,7 @@ def _execute(
                 if batch.seeds == batches[0].seeds:
                     warm_up(batch)
         yield from parallel.in_threads(measure, batches, jobs)
-    elif jobs > 1 and sum(len(batch.seeds) * batch.plan["actions"] for batch in batches) > WORTH_PROCESSES:
+    elif jobs > 1 and sum(len(batch.seeds) * batch.plan["budget"] for batch in batches) > WORTH_PROCESSES:
         yield from parallel.in_processes(measure, batches, jobs)
     else:
         yield from map(measure, batches)

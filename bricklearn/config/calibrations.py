@@ -5,14 +5,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from bricklearn.tasks import Plan
 from deploy.store import Record
 from learner.errors import BadInput
+from robot.documents import Plan
 from robot.runs.log_reader import open_log
-from robot.runs.run import LOG
+from robot.runs.plan import LOG
+from robot.tasks import load_robot_task
 
 
-class Calibration(BaseModel):
+class StoredCalibration(BaseModel):
     """What a run relies on, checked since the file is there to be read and may have been edited."""
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
@@ -27,10 +28,6 @@ class Calibration(BaseModel):
     turn_degrees: float = Field(gt=0, le=45)
 
 
-def applies_to(plan: Plan) -> bool:
-    return plan["task"]["name"] == "forage"
-
-
 def record(identity: str, plan: Plan) -> Record:
     return Record("calibration", identity, plan["settings"]["robot"]["food"])
 
@@ -43,7 +40,7 @@ def stored(identity: str, plan: Plan) -> dict[str, Any] | None:
     if document.get("brick") != identity:
         raise BadInput(f"{kept.path} is not a calibration of brick {identity}. Run bricklearn calibrate.")
     try:
-        Calibration.model_validate(document.get("calibration"))
+        StoredCalibration.model_validate(document.get("calibration"))
     except ValidationError as errors:
         error = errors.errors()[0]
         field = ".".join(map(str, ("calibration", *error["loc"])))
@@ -60,8 +57,8 @@ def keep(identity: str, plan: Plan, calibration: dict[str, Any]) -> Path:
 def bind(plan: Plan, identity: str) -> Plan:
     """A new plan becomes this brick's, with its calibration. One that is another brick's is refused."""
     if "origin" not in plan:
-        calibration = stored(identity, plan) if applies_to(plan) else None
-        return plan | {"origin": {"brick": identity}, "calibration": calibration}
+        calibration = stored(identity, plan) if load_robot_task(plan["task"]).calibrates else None
+        return plan | {"origin": {"brick": identity}, "stored_calibration": calibration}
     if (maker := plan["origin"].get("brick", "unknown")) != identity:
         raise BadInput(
             f"That run was made by brick {maker}, and this is brick {identity}. Its commands and "
@@ -74,6 +71,9 @@ def keep_from_run(folder: Path) -> None:
     """A run on an uncalibrated brick starts by calibrating it. Later runs need not."""
     if (folder / LOG).exists():
         header = open_log(str(folder)).header
-        identity = header["origin"]["brick"]
-        if applies_to(header) and not record(identity, header).path.exists():
-            keep(identity, header, header["calibration"])
+        identity, calibration = (
+            header["origin"]["brick"],
+            header["setup"]["calibration"] if header["setup"] else None,
+        )
+        if calibration and not record(identity, header).path.exists():
+            keep(identity, header, calibration)

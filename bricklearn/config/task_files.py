@@ -4,7 +4,7 @@ import ast
 import difflib
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
@@ -18,19 +18,20 @@ from learner.errors import BadInput, unknown
 from learner.loop import Trial
 from learner.rng import Random
 from robot.backends.seam import Robot
+from robot.description import BEACON, DISTANCE, SENSES, TOUCH
+from robot.documents import Plan, TaskChoice
+from robot.motors import DEGREES_PER_PERCENT_MS
 from robot.tasks.parts import Now
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS
-from robot.tasks.task_file import LIGHT_SENSES, REQUIRED, TaskFile
-from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wiring
-from robot.wheeled.drive import DEGREES_PER_PERCENT_MS
+from robot.tasks.task_file import REQUIRED, TaskFile
+from robot.wheeled.commands import WHEELS
 
 MAX_BYTES = 100_000
 REHEARSAL_STEPS = 3000
 PATIENCE_SECONDS = 5.0  # for one call into the file; a rehearsal also ends by then
-SENSES_FOR = {"light": LIGHT_SENSES, "touch": ("touch",), "distance": ("distance",)}
 
 
-def resolve_task_file(path_text: str) -> dict[str, Any]:
+def resolve_task_file(path_text: str) -> TaskChoice:
     path = Path(path_text)
     source = read_text(path, "task file", MAX_BYTES)
     tree = _parse(path, source)
@@ -43,9 +44,10 @@ def resolve_task_file(path_text: str) -> dict[str, Any]:
         catalogue.resolve(task.learner)
     except BadInput as problem:
         raise task.mistake(task.line_of("LEARNER"), problem) from None
+    choice: TaskChoice = {"name": path.name, "options": {}, "source": source}
     with _watchdog(str(path)):
-        _rehearse(task)
-    return {"name": path.name, "options": {}, "source": source}
+        _rehearse(task, choice)
+    return choice
 
 
 def _parse(path: Path, source: str) -> ast.Module:
@@ -93,16 +95,13 @@ def _misreadings(tree: ast.Module, task: TaskFile) -> Iterator[tuple[int, object
         ours = isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in holders
         return node.attr if ours else None  # type: ignore[attr-defined]
 
-    known = {*vars(Now()), *task.names["MEMORY"]}
+    motors = [motor for motor in task.motors if task.wiring or motor not in WHEELS]
+    known = {*vars(Now()), *task.names["MEMORY"], *motors, *(sensor.name for sensor in task.sensors)}
     for node in nodes:
-        if isinstance(node, ast.Attribute) and (name := reading(node)):
-            if name not in known:
-                yield node.lineno, f"{unknown('reading or MEMORY name', name, known)}"
-            if name in SENSES_FOR and not set(SENSES_FOR[name]) & set(task.names["SENSES"]):
-                yield (
-                    node.lineno,
-                    f"To read {name}, add {' or '.join(map(repr, SENSES_FOR[name]))} to SENSES.",
-                )
+        if isinstance(node, ast.Attribute) and (name := reading(node)) and name not in known:
+            senses = [repr(sense.name) for sense in SENSES if sense.usual_name == name]
+            advice = f"To read {name}, add {' or '.join(senses)} to SENSES."
+            yield node.lineno, advice if senses else unknown("reading or MEMORY name", name, known)
         elif isinstance(node, ast.Compare) and reading(node.left) == "action":
             constants = (part for side in node.comparators for part in [side, *getattr(side, "elts", ())])
             if any(isinstance(part, ast.Constant) and isinstance(part.value, str) for part in constants):
@@ -142,37 +141,57 @@ def _watchdog(filename: str) -> Iterator[None]:
         sys.settrace(usual)
 
 
-class StandIn(Robot):
+class RehearsalRobot(Robot):
     """Gives any reading that a sensor could: often the extremes, and often the same for a while."""
 
     def __init__(self) -> None:
         super().__init__()
         self.rng = Random(0)
 
-    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
+    def connect(self, motors: str | int) -> None:
+        pass
+
+    def pulse(self, speeds: Sequence[int], ms: int) -> None:
         rng = self.rng
         if rng.random() < 0.4:
-            self.light = min(max(rng.below(111) - 5, 0), 100)
-            self.touch = int(rng.random() < 0.3)
-            self.distance = min(max(rng.below(2750) - 100, 0), 2550) / 10
+            for sensor in self.sensors:
+                for channel, value in enumerate(self._any_reading(sensor.kind), sensor.channel):
+                    self.readings[channel] = value
         share = 0.0 if rng.random() < 0.02 else rng.uniform(0.9, 1.1)
-        for port, speed in enumerate((a, b, c)):
+        for port, speed in enumerate(speeds):
             self.encoders[port] += int(speed * ms * DEGREES_PER_PERCENT_MS * share)
 
+    def _any_reading(self, kind: int) -> list[float]:
+        rng = self.rng
+        if kind == TOUCH:
+            return [rng.random() < 0.3]
+        if kind == DISTANCE:
+            return [min(max(rng.below(2750) - 100, 0), 2550) / 10]
+        if kind == BEACON:
+            return [max(rng.below(16) - 3, 0), rng.below(40) - 3]
+        return [min(max(rng.below(111) - 5, 0), 100)]
 
-def _rehearse(task: TaskFile) -> None:
-    plan = {"settings": {"robot": RobotSettings.model_validate({}).model_dump()}}
-    setup = {"commands": commands_of(parse_wiring(STANDARD_WIRING, ""))}
-    robot = StandIn()
-    world = task.world(robot, plan, setup, 0)
-    trial = Trial(world, catalogue.make_learner("random", world.percepts, world.actions))
+
+def _rehearse(task: TaskFile, choice: TaskChoice) -> None:
+    plan: Plan = {
+        "task": choice,
+        "learner": catalogue.resolve("random"),
+        "seed": 0,
+        "budget": REHEARSAL_STEPS,
+        "backend": "sim",
+        "start": None,
+        "settings": {"robot": RobotSettings.model_validate({}).model_dump()},
+        "declared_wiring": None,
+    }
+    session = task.open(robot := RehearsalRobot(), plan)
+    world = task.world(session, task.set_up(session))
+    trial = Trial(world, catalogue.make_learner(plan["learner"], world.percepts, world.actions))
     end = time.monotonic() + PATIENCE_SECONDS
     try:
         while trial.steps < REHEARSAL_STEPS and time.monotonic() < end:
             trial.step()
     except BadInput as mistake:
-        senses = set(task.names["SENSES"])
-        sample = [f"{name} {getattr(robot, name):g}" for name, by in SENSES_FOR.items() if senses & set(by)]
+        sample = [f"{sensor.name} {sensor.value(robot.readings):g}" for sensor in robot.sensors]
         raise BadInput(
             f"{mistake}\n  That was in a rehearsal, with {', '.join(sample) or 'no sensors'}."
         ) from None

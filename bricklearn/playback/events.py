@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from robot.runs.event_reader import EventReader
-from robot.runs.run import EVENTS
+from robot.runs.plan import EVENTS
 
 MOST_KEPT = 300  # of each kind
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from robot.runs.run import LOG
+from robot.runs.plan import LOG
 
 
 def is_run(folder: Path, run_files: tuple[str, ...]) -> bool:

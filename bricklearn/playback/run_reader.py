@@ -11,6 +11,7 @@ from bricklearn.playback.scene import drawable
 from bricklearn.playback.segments import Segments
 from bricklearn.runs.chunks import Chunk
 from bricklearn.runs.replay import ChunkReplayer
+from bricklearn.runs.summary import commands_in
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, read_with_totals, row_of
 from bricklearn.strict_json import rounded
 from robot.runs.log_reader import open_log
@@ -62,14 +63,14 @@ class RunReader:
             "task": header["task"]["name"],
             "learner": header["learner"]["name"],
             "backend": header["backend"],
-            "planned": header["actions"],
+            "planned": header["budget"],
             "steps": self.steps,
             "percepts": self.log.percepts,
             "actions": [self.log.action_name(action) for action in range(self.log.actions)],
             "scene": self.scene,
-            "build": _table(_table(header, "settings"), "robot"),
-            "commands": header.get("commands"),
-            "calibration": header.get("calibration"),
+            "build": header.get("settings", {}).get("robot", {}),
+            "commands": commands_in(header),
+            "calibration": header["setup"].get("calibration") if header["setup"] else None,
             "events": self.events.kept,
         }
 
@@ -111,10 +112,6 @@ class RunReader:
             strengths = [rounded(self.learner.strength(*rule)) for rule in self.charted_rules]
             self.samples.append(row_of(chunk, index) | {"strengths": strengths})
         self.replayer.replay(chunk, done)
-
-
-def _table(parent: dict[str, Any], name: str) -> dict[str, Any]:
-    return parent[name] if isinstance(parent.get(name), dict) else {}
 
 
 def _commonest(column: np.ndarray, kinds: int, most: int) -> list[int]:

@@ -11,7 +11,8 @@ from bricklearn.runs.chunks import CHUNK
 from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, read_with_totals, row_of
 from learner.contracts import OUTCOMES, Learner
-from robot.runs.log_reader import Log, Replayer
+from robot.runs.log_reader import Log
+from robot.runs.replay import Replayer
 
 MOST_CHECKPOINTS = 256
 CHECKPOINT_RULES = 10**6  # in all checkpoints together

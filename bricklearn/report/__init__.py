@@ -18,5 +18,5 @@ def write_report(folders: Sequence[Path], target: Path | None = None) -> Path:
     page = render(folders)
     target = target or (folders[0] / REPORT if len(folders) == 1 else Path(REPORT))
     with draft_of(target) as draft:
-        draft.write_bytes(page)
+        draft.write(page)
     return target

@@ -70,7 +70,7 @@ def light(reader: RunReader, most: int) -> list[Chart]:
     counts, rows = reader.light_counts, thinned(reader, most)
     if not counts[1:].any():
         return []
-    calibration, steps = reader.header.get("calibration"), _column(rows, "step")
+    calibration, steps = reader.overview()["calibration"], _column(rows, "step")
     series = [{"name": "reading", "x": steps, "y": _column(rows, "light"), "thin": True}]
     marks = []
     if isinstance(calibration, dict) and all(

@@ -66,7 +66,10 @@ def report_on(folder: Path, share: float) -> RunReport:
         learner=header["learner"]["name"],
         backend=header["backend"],
         seed=header["seed"],
-        settings={part: words.spell_choice(header[part]) for part in ("task", "learner")},
+        settings={
+            "task": words.spell_choice(header["task"]),
+            "learner": words.spell_choice(header["learner"]),
+        },
         pretrained=bool(header.get("start")),
         conditions=json.dumps([header["task"], header.get("settings")], sort_keys=True),
         totals=reader.latest,

@@ -81,7 +81,7 @@ def _rules(reader: RunReader) -> list[str]:
 
 
 def _ending(reader: RunReader) -> list[str]:
-    ending, planned = reader.events.ending, reader.header["actions"]
+    ending, planned = reader.events.ending, reader.header["budget"]
     faults = reader.events.counts["fault"]
     sentences = [f"{counted(faults, 'fault was', 'faults were')} noted on the way."] if faults else []
     if ending.get("reason") == "failed":

@@ -1,5 +1,6 @@
 """Numbers, counts and options, as the report spells them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 
@@ -16,7 +17,7 @@ def figure(value: float) -> str:
     return (f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}").replace("-", "\N{MINUS SIGN}")
 
 
-def spell_choice(choice: dict[str, Any]) -> str:
+def spell_choice(choice: Mapping[str, Any]) -> str:
     """A task or learner as the command line takes it, without the options of other selection rules."""
     name, options = choice["name"], choice["options"]
     owners = {"epsilon": "epsilon", "temperature": "softmax"} | (

@@ -69,7 +69,7 @@ def write(chapters: Sequence[Chapter], seed: int, folder: Path) -> Path:
         "picture_folder": PICTURES,
     }
     try:
-        storage.save(str(folder / NUMBERS), storage.stamp("figures", VERSION, summary(chapters, seed)))
+        storage.save(str(folder / NUMBERS), storage.stamp("figures", summary(chapters, seed)))
         for name in (PAGE, MARKDOWN):
             (folder / name).write_text(templates.get_template(name).render(content), encoding="utf-8")
         for name, picture in pictures.items():

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bricklearn.runs.chunks import read_chunks
-from bricklearn.runs.stored_plans import checked_plan
+from bricklearn.runs.stored_plans import checked_header
 from bricklearn.runs.summary import saved_learner
 from bricklearn.simulation import Simulation
-from bricklearn.tasks import has_robot
+from bricklearn.tasks import runs_users_code
 from learner.algorithms.rpm import is_success
 from learner.analysis import Census, is_rational, reaches_goal
 from learner.contracts import GOING, NO_ACTION, Learner, World
@@ -89,9 +89,9 @@ def take_census(log: Log) -> list[Census]:
 
 def _judge(learner: Learner, log: Log) -> tuple[bool | None, str]:
     header = log.header
-    if has_robot(header["task"]) and header["backend"] != "sim":
+    if "robot" in header and header["backend"] != "sim":
         return None, "Only a trial on the robot itself could tell."
-    if "source" in header["task"] or header["task"]["name"].count(":") > 1:
+    if runs_users_code(header["task"]):
         return None, "A trial would run code that the log names."
     world = _rebuild_world(log)
     if not isinstance(world, TableWorld):
@@ -105,8 +105,8 @@ def _judge(learner: Learner, log: Log) -> tuple[bool | None, str]:
 
 
 def _rebuild_world(log: Log) -> World:
-    header = checked_plan(log.header, f"{log.path}, line 1")
-    world = Simulation(header, header if has_robot(header["task"]) else None).world(header["seed"])
+    header = checked_header(log.header, f"{log.path}, line 1")
+    world = Simulation(header, header["setup"]).world(header["seed"])
     if (world.percepts * world.agents, world.actions) == (log.percepts, log.actions):
         return world
     raise BadInput(f'{log.path}, line 1: the field "task" does not describe the world that was logged.')

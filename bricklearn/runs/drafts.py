@@ -4,23 +4,21 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from learner.errors import BadInput, RunFailed
+from learner.storage import Draft
 
 DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 @contextmanager
-def draft_of(target: Path) -> Iterator[Path]:
-    """A path to write to, which takes the target's place if the block ends well."""
-    draft = target.with_name(target.name + ".new")
+def draft_of(target: Path) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the target's place if the block ends well."""
     with disk_errors(target):
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield draft
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with Draft(str(target)) as file:
+            yield file
 
 
 @contextmanager

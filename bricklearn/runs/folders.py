@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bricklearn.runs.drafts import disk_errors
-from bricklearn.tasks import Plan
 from learner.errors import BadInput
-from robot.runs.run import EVENTS, LOG, PLAN, POLICY, save_plan
+from robot.documents import Plan
+from robot.runs.plan import EVENTS, LOG, PLAN, POLICY, save_plan
 
 RUNS = Path("runs")
 LOCK = ".lock"

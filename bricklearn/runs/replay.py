@@ -9,7 +9,9 @@ import numpy as np
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
 from bricklearn.runs.summary import saved_learner
 from learner.contracts import integers, reals
-from robot.runs.log_reader import Replayer, open_log, starting_learner
+from robot.documents import Header
+from robot.runs.log_reader import open_log
+from robot.runs.replay import Replayer, starting_learner
 
 TOLERANCE = 1e-9
 WORTH_COMPILING = 20_000  # steps; below that, starting Numba takes longer than it saves
@@ -49,7 +51,7 @@ class ChunkReplayer:
         self._loaded: Chunk | None = None
 
     @classmethod
-    def from_start(cls, header: dict[str, Any]) -> Self:
+    def from_start(cls, header: Header) -> Self:
         """One whose `learner` is as it was before the run's first step."""
         return cls(Replayer(starting_learner(header)))
 

@@ -3,21 +3,22 @@
 from pathlib import Path
 from typing import Any
 
-from bricklearn.plans import Request, starting_policy
+from bricklearn.plans import Request, read_wiring, starting_policy
 from bricklearn.runs.folders import RUNS, recent_runs
-from bricklearn.runs.stored_plans import checked_plan
+from bricklearn.runs.stored_plans import checked_header, checked_plan
 from bricklearn.settings import load_settings
-from bricklearn.tasks import Plan, has_robot, resolve_task
+from bricklearn.tasks import resolve_task
 from learner import catalogue
 from learner.errors import BadInput
+from robot.documents import Backend, Plan
 from robot.runs.log_reader import open_log
-from robot.runs.run import LOG, PLAN, POLICY, load_plan
-from robot.wheeled.commands import parse_wiring
+from robot.runs.plan import LOG, PLAN, POLICY, load_plan
+from robot.tasks import load_robot_task
 
-LOGGED_FIELDS = ("task", "learner", "seed", "backend", "settings", "declared")
+LOGGED_FIELDS = ("task", "learner", "seed", "backend", "settings", "declared_wiring")
 
 
-def resumed_plan(request: Request, folder: Path, backend: str) -> Plan:
+def resumed_plan(request: Request, folder: Path, backend: Backend) -> Plan:
     """The plan of an earlier run. Only --actions, the total to reach, may differ from what it began with."""
     plan = checked_plan(load_plan(str(folder)), str(folder / PLAN))
     if plan["backend"] != backend:
@@ -33,7 +34,7 @@ def resumed_plan(request: Request, folder: Path, backend: str) -> Plan:
     done = _logged_steps(folder, plan)
     if request.actions and request.actions < done:
         raise BadInput(f"{folder} has {done:,} actions already, and --actions is the total to reach.")
-    return plan | {"actions": request.actions or plan["actions"]}
+    return plan | {"budget": request.actions or plan["budget"]}
 
 
 def latest_run(task: str | None = None) -> Path:
@@ -62,12 +63,14 @@ def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
             starting_policy(request.start, plan["task"])["tables"],
             (plan["start"] or {}).get("tables"),
         )
-    wiring = plan["settings"]["sim"]["wiring"] if has_robot(plan["task"]) else None
+    if "robot" not in plan:
+        return pairs | {"--wiring": (request.wiring, None), "--commands": (request.commands, None)}
+    task, wiring = load_robot_task(plan["task"]), plan["settings"]["sim"]["wiring"]
     if request.wiring:
-        pairs["--wiring"] = parse_wiring(request.wiring, "--wiring"), wiring
+        pairs["--wiring"] = read_wiring(task, request.wiring, "--wiring"), wiring
     if request.commands:
-        pairs["--commands"] = parse_wiring(request.commands, "--commands"), plan.get("declared")
-    if request.config and wiring:
+        pairs["--commands"] = read_wiring(task, request.commands, "--commands"), plan["declared_wiring"]
+    if request.config:
         settings = load_settings(request.config)
         settings["sim"]["wiring"] = wiring
         pairs["--config"] = settings, plan["settings"]
@@ -81,11 +84,11 @@ def _logged_steps(folder: Path, plan: Plan) -> int:
             raise BadInput(f"{folder / LOG} is missing. To go on from the policy alone, use --from {folder}.")
         return 0
     log = open_log(str(folder))
-    logged = checked_plan(log.header, f"{log.path}, line 1")
+    logged = checked_header(log.header, f"{log.path}, line 1")
     planned = plan | {"learner": catalogue.resolve(plan["learner"], log.actions)}
     for field in LOGGED_FIELDS:
         if planned.get(field) != logged.get(field):
             raise BadInput(
-                f'{folder / PLAN}: the field "{field}" is not as in {LOG}. Only "actions" may be changed.'
+                f'{folder / PLAN}: the field "{field}" is not as in {LOG}. Only "budget" may be changed.'
             )
     return sum(1 for _ in log.lines())

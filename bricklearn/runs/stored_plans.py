@@ -1,61 +1,46 @@
-"""Checking a plan that comes from a file, which may have been edited or damaged since it was made."""
+"""Checking a stored plan, which may have been edited or damaged, well enough to carry it out.
 
-from typing import Annotated, Any, Literal, Self
+`robot.runs.plan` has checked all that it takes to read one.
+"""
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from typing import Annotated, Any, Literal, TypeVar
 
-from bricklearn.config.calibrations import Calibration, applies_to
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from bricklearn.config.calibrations import StoredCalibration
 from bricklearn.config.robot_settings import RobotSettings
 from bricklearn.plans import check_wiring
-from bricklearn.tasks import GYM, Plan, has_robot
-from learner import catalogue, options, policy
-from learner.errors import BadInput, unknown
-from learner.rng import MAX_SEED
-from robot.tasks import BUILT_IN, load_task
-from robot.wheeled.commands import MOTORS
+from bricklearn.tasks import checked_choice, load_task
+from learner import catalogue, policy
+from learner.errors import BadInput
+from robot.documents import Header, Plan
+from robot.tasks.task import RobotTask
 from sim.settings import SimTables
-from sim.worlds.catalogue import WORLDS, world_module
 
-Port = Literal["A", "B", "C"]
-Sign = Literal[-1, 1]
+Stored = TypeVar("Stored", bound=Plan)
 
 
-def _has_wheels(wiring: dict[str, Any]) -> dict[str, Any]:
-    if not set(MOTORS[:2]) <= wiring.keys() <= set(MOTORS):
-        raise ValueError("expected left, right and perhaps hand")
+def _has_a_port_each(wiring: dict[str, Any]) -> dict[str, Any]:
+    if len({port for port, _ in wiring.values()}) < len(wiring):
+        raise ValueError("two motors are given one port")
     return wiring
 
 
-Wiring = Annotated[dict[str, Annotated[tuple[Port, Sign], Field(strict=False)]], AfterValidator(_has_wheels)]
+Plug = Annotated[tuple[Literal["A", "B", "C", "D"], Literal[-1, 1]], Field(strict=False)]
+StoredWiring = Annotated[dict[str, Plug], AfterValidator(_has_a_port_each)]
 
 
 class Part(BaseModel):
     model_config = ConfigDict(strict=True)
 
 
-class Choice(Part):
-    name: str
-    options: dict[str, Any]
-
-
-class StoredTask(Choice):
+class StoredTask(Part):
     source: str = ""
     attachments: dict[Literal["text"], str] = {}
 
-    @model_validator(mode="after")
-    def _exists(self) -> Self:
-        if self.name in WORLDS:
-            module = world_module(self.name)
-            self.options = options.resolve(self.name, module.OPTIONS, self.options)
-            if bool(self.attachments) != hasattr(module, "attachments"):
-                raise ValueError('"attachments" does not fit the task')
-        elif not (self.source or self.name in BUILT_IN or self.name.startswith(GYM)):
-            raise unknown("task", self.name, [*BUILT_IN, *WORLDS])
-        return self
-
 
 class StoredSim(SimTables):
-    wiring: Wiring
+    wiring: StoredWiring
 
 
 class StoredSettings(Part):
@@ -63,47 +48,37 @@ class StoredSettings(Part):
     sim: StoredSim
 
 
-class StoredPlan(Part):
-    """The fields of any plan. A log's header has them too."""
+class StoredSetup(Part):
+    wiring: StoredWiring
+    calibration: StoredCalibration | None
 
+
+class AnyPlan(Part):
     task: StoredTask
-    learner: Annotated[Choice, AfterValidator(lambda choice: Choice(**catalogue.resolve(dict(choice))))]
-    seed: int = Field(ge=0, le=MAX_SEED)
-    actions: int = Field(ge=1)
-    backend: Literal["sim", "serial", "ev3dev"]
-    start: dict[str, Any] | None
 
 
-class RobotPart(Part):
+class RobotPlan(Part):
+    robot: dict[str, Any]
     settings: StoredSettings
-    declared: Wiring | None
-    calibration: Calibration | None
-    commands: dict[Literal["move", "turn", "hand"], dict[Port, Sign]] = {}
+    declared_wiring: StoredWiring | None
+    stored_calibration: StoredCalibration | None
     origin: dict[Literal["brick", "run"], str] = {}
+    setup: StoredSetup | None = None
 
 
-def _check_setup(header: Plan) -> None:
-    """What the robot had found out when its log began."""
-    commands = header.get("commands", {})
-    move, turn = commands.get("move", {}), commands.get("turn", {})
-    wheels_differ = move.keys() == turn.keys() and sorted(move[port] * turn[port] for port in move) == [-1, 1]
-    if not wheels_differ or len(commands.get("hand", {})) != load_task(header["task"]).motors - 2:
-        raise BadInput('the field "commands" is missing or wrong.')
-    if applies_to(header) and not header["calibration"]:
-        raise BadInput('the field "calibration" is missing.')
-
-
-def checked_plan(plan: Plan, source: str) -> Plan:
-    """The plan, with defaults for the options and settings that it lacks."""
+def checked_plan(plan: Stored, source: str) -> Stored:
+    """The plan, with defaults for the options and settings that it lacks. This loads its task."""
+    plan = plan.copy()
     try:
-        plan = plan | StoredPlan.model_validate(plan).model_dump(exclude_unset=True)
+        AnyPlan.model_validate(plan)
+        plan["task"], plan["learner"] = checked_choice(plan["task"]), catalogue.resolve(plan["learner"])
         if plan["start"] is not None:
             policy.check(plan["start"], 'field "start"')
-        if has_robot(plan["task"]):
-            plan["settings"] = RobotPart.model_validate(plan).settings.model_dump(mode="json")
-            if "world" in plan:
-                _check_setup(plan)
-            check_wiring(plan["task"], plan["settings"]["sim"]["wiring"], plan["declared"])
+        if isinstance(task := load_task(plan["task"]), RobotTask):
+            plan["settings"] = RobotPlan.model_validate(plan).settings.model_dump(mode="json")
+            check_wiring(plan, task)
+        elif "robot" in plan:
+            raise BadInput('the field "robot" does not fit the task.')
     except ValidationError as errors:
         error = errors.errors()[0]
         field = ".".join(map(str, error["loc"]))
@@ -111,3 +86,14 @@ def checked_plan(plan: Plan, source: str) -> Plan:
     except BadInput as problem:
         raise BadInput(f"{source}: {problem}") from None
     return plan
+
+
+def checked_header(header: Header, source: str) -> Header:
+    """Likewise, and what the robot had found out when its log began."""
+    header = checked_plan(header, source)
+    if isinstance(task := load_task(header["task"]), RobotTask) and (setup := header["setup"]):
+        if setup["wiring"].keys() != set(task.describe(header["settings"]["robot"])["motors"]):
+            raise BadInput(f'{source}: the field "setup.wiring" does not fit the task.')
+        if task.calibrates and not setup["calibration"]:
+            raise BadInput(f'{source}: the field "setup.calibration" is missing.')
+    return header

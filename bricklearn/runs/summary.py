@@ -7,8 +7,12 @@ from learner import policy
 from learner.contracts import NO_ACTION, Learner
 from learner.errors import BadInput
 from learner.loop import Trial
-from robot.runs.log_reader import Log, open_log, starting_learner
-from robot.runs.run import LOG, POLICY
+from robot.description import is_wheeled
+from robot.documents import Header
+from robot.runs.log_reader import Log, open_log
+from robot.runs.plan import LOG, POLICY
+from robot.runs.replay import starting_learner
+from robot.wheeled.commands import commands_of
 
 TOTALS = ("actions", "episodes", "successes", "return")
 MOST_RULES_SHOWN = 12  # percepts; past that, a list of rules is for the report
@@ -27,11 +31,16 @@ def summarise(folder: Path, trial: Trial | None = None) -> dict[str, Any]:
         "learner": header["learner"]["name"],
         "backend": header["backend"],
     }
-    if header.get("commands"):
-        summary["commands"] = header["commands"]
+    if commands := commands_in(header):
+        summary["commands"] = commands
     if log.percepts <= MOST_RULES_SHOWN and (folder / POLICY).exists():
         summary["rules"] = _rules(log)
     return summary
+
+
+def commands_in(header: Header) -> dict[str, dict[str, int]] | None:
+    wiring = header["setup"]["wiring"] if header["setup"] else {}
+    return commands_of(wiring) if is_wheeled(wiring) else None
 
 
 def saved_learner(log: Log) -> tuple[Learner, int]:

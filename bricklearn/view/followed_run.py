@@ -9,7 +9,7 @@ from bricklearn.playback.find_runs import is_run
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.runs import folders
 from learner.errors import BadInput
-from robot.runs.run import EVENTS, LOG, PLAN, STOP
+from robot.runs.plan import EVENTS, LOG, PLAN, STOP
 
 SEGMENT_STEPS, SEGMENT_CHANGES = 600, 20_000
 FEW_STEPS = 50

@@ -1,24 +1,18 @@
 """Simulated runs that are started from the page, slowed down so that a class can watch."""
 
-import os
+import json
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from bricklearn import plans
 from bricklearn.report import write_report
-from bricklearn.runs import folders
-from bricklearn.tasks import has_robot
-from bricklearn.training import conduct
+from bricklearn.runs import folders, simulated
 from learner.errors import BadInput, BricklearnError
-from learner.loop import Trial
 from robot.person import Person
-from robot.runs.log_writer import Events
-from robot.runs.run import LOG, STOP, Run
-from sim.robot import make_robot
+from robot.runs.plan import LOG, STOP
+from sim.bodies.wheeled.body import WheeledBody
 
 MOST_AT_ONCE = 4
 NAP = 0.02  # seconds between looks at the clock
@@ -26,62 +20,54 @@ NAP = 0.02  # seconds between looks at the clock
 PROBE_SECONDS, ACTION_SECONDS, LONGEST_SECONDS = 0.8, 0.5, 2.0
 
 
-class WatchedEvents(Events):
-    def __init__(self, after_probe: Callable[[], None]) -> None:
-        super().__init__()
-        self.after_probe = after_probe
-
-    def add(self, event: str, **fields: Any) -> None:
-        super().add(event, **fields)
-        if event == "probe":
-            self.after_probe()
-
-
-class PacedRun(Run):
-    """Runs in a thread of its own, at `speed` times real time. At 0 it stands still."""
+class PacedRun:
+    """A run in a thread of its own, at `speed` times real time. At 0 it stands still."""
 
     def __init__(self, folder: Path, speed: float) -> None:
-        super().__init__(str(folder), Person(), repeatable=True)
+        self.folder = folder
         self.speed = speed
-        self.events = WatchedEvents(lambda: self._linger(PROBE_SECONDS))
-        self.robot = (
-            make_robot(self.plan["settings"]["sim"], self.plan["seed"])
-            if has_robot(self.plan["task"])
-            else None
-        )
+        self.run = simulated.simulated_run(folder, Person())
+        self.run.events.listeners.append(self._show_probe)
+        self.robot = simulated.robot_for(self.run)
         self.moving = threading.Lock()  # the body's parts are not safe across threads
         self.closing = False
-        self.thread = threading.Thread(target=self._carry_out, daemon=True)
-
-    def advance(self, trial: Trial) -> None:
-        began = self.robot.seconds if self.robot else 0.0
-        with self.moving:
-            trial.step()
-        self._linger(min(self.robot.seconds - began, LONGEST_SECONDS) if self.robot else ACTION_SECONDS)
+        self.thread = threading.Thread(target=self._work, daemon=True)
 
     def move_lamp(self, x: float, y: float) -> dict[str, float]:
         """Return where it then stands: it does not go onto the robot or an obstacle."""
-        if not (self.robot and self.trial):
+        if not (self.robot and isinstance(self.robot.body, WheeledBody) and self.run.is_learning):
             raise BadInput("The lamp can be moved once a robot is learning to find it.")
+        chassis = self.robot.body.chassis
         with self.moving:
-            self.robot.body.move_lamp(x, y)
-            return {"x": self.robot.body.arena.lamp.x, "y": self.robot.body.arena.lamp.y}
+            chassis.move_lamp(x, y)
+            return {"x": chassis.arena.lamp.x, "y": chassis.arena.lamp.y}
+
+    def _work(self) -> None:
+        with folders.writing(self.folder):
+            with suppress(KeyboardInterrupt, BricklearnError), self.run:  # its last event tells the page
+                simulated.start(self.run, self.robot)
+                while self.run.goes_on():
+                    self._step()
+            if (self.folder / LOG).exists():
+                write_report([self.folder])
+
+    def _step(self) -> None:
+        began = self.robot.seconds if self.robot else 0.0
+        with self.moving:
+            self.run.trial.step()
+        self._linger(min(self.robot.seconds - began, LONGEST_SECONDS) if self.robot else ACTION_SECONDS)
+
+    def _show_probe(self, line: str) -> None:
+        if json.loads(line)["event"] == "probe":
+            self._linger(PROBE_SECONDS)
 
     def _linger(self, robot_seconds: float) -> None:
         while robot_seconds > 0.0:
-            if self.closing or os.path.exists(self.path(STOP)) or not os.path.exists(self.folder):
+            if self.closing or (self.folder / STOP).exists() or not self.folder.exists():
                 raise KeyboardInterrupt
             speed, began = self.speed, time.perf_counter()
             time.sleep(min(NAP, robot_seconds / speed) if speed else NAP)
             robot_seconds -= (time.perf_counter() - began) * speed
-
-    def _carry_out(self) -> None:
-        folder = Path(self.folder)
-        with folders.writing(folder):
-            with suppress(KeyboardInterrupt, BricklearnError):  # the run's last event tells the page
-                conduct(self, self.robot)
-            if (folder / LOG).exists():
-                write_report([folder])
 
 
 class PacedRuns:

@@ -8,7 +8,7 @@ from typing import Any
 from bricklearn.playback.find_runs import is_run, runs_at
 from bricklearn.view.followed_run import RUN_FILES, FollowedRun, is_live
 from learner.errors import BadInput
-from robot.runs.run import LOG, PLAN
+from robot.runs.plan import LOG, PLAN
 
 MOST_LISTED = 200
 MOST_OPEN = 4

@@ -1,12 +1,11 @@
 """The first hybrid: Profit Sharing at the percepts that need a mix of actions, RPM at the rest."""
 
-from learner.algorithms import profit_sharing
+from learner.algorithms import hybrid, profit_sharing
 from learner.algorithms.rpm import RationalPolicyMaking
 from learner.algorithms.uniform import Uniform
 from learner.contracts import Learner, integers
 from learner.errors import BadInput
 from learner.options import Option
-from learner.parts import hybrid
 from learner.rng import Random
 
 TYPE_CHECKING = False

@@ -1,10 +1,9 @@
 """The second hybrid: RPM and Profit Sharing side by side, the latter acting only if RPM finds no policy."""
 
-from learner.algorithms import profit_sharing
+from learner.algorithms import hybrid, profit_sharing
 from learner.algorithms.rpm import RationalPolicyMaking
 from learner.contracts import Learner
 from learner.options import Option
-from learner.parts import hybrid
 from learner.rng import Random
 
 OPTIONS = dict(

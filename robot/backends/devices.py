@@ -1,6 +1,10 @@
 """LEGO's motors and sensors, as ev3dev and the stock firmware each name them."""
 
-from robot.backends.seam import PORTS
+from robot.backends.seam import has_motors, spell_motors
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from robot.description import Sensor
 
 
 class Mode:
@@ -51,34 +55,37 @@ MODES = {kind.name: kind.modes for kind in KINDS}
 
 
 class Source:
-    """The sensor that gives one sense."""
+    """The device that serves one of a robot's sensors."""
 
-    def __init__(self, sense: str, port: str, kind: str) -> None:
-        self.sense = sense
+    def __init__(self, sensor: "Sensor", port: str, kind: str) -> None:
+        self.sensor = sensor
         self.port = port
-        self.mode = MODES[kind][sense]
-        self.label = "The {} in port {}".format(kind, port)
         self.kind = kind
+        self.mode = MODES[kind][sensor.sense.name]
+        self.label = "The {} in port {}".format(kind, port)
 
 
-def find_source(sensors: "dict[str, str]", sense: str) -> "Source | None":
-    """The first of these sensors, given by port, that has this sense."""
-    ports = [port for port in sorted(sensors) if sense in MODES.get(sensors[port], ())]
-    return Source(sense, ports[0], sensors[ports[0]]) if ports else None
+def find_source(devices: "dict[str, str]", sensor: "Sensor") -> "Source | None":
+    """Among these devices, given by port: the one in the sensor's port or, if it names none, the first."""
+    for port in sensor.port or sorted(devices):
+        if sensor.sense.name in MODES.get(devices.get(port, ""), ()):
+            return Source(sensor, port, devices[port])
+    return None
 
 
 def shortfall(
-    motors: "dict[str, str]", sensors: "dict[str, str]", senses: "tuple[str, ...]", motor_count: int
+    motors: "dict[str, str]", devices: "dict[str, str]", sensors: "tuple[Sensor, ...]", wanted: "str | int"
 ) -> "str | None":
     """A table of what was expected and what was found, if anything is missing. Devices are given by port."""
-    complete = sum(port in motors for port in PORTS) >= motor_count
-    rows = [("Expected", "Found"), ("{} motors in ports A, B, C".format(motor_count), _listing(motors))]
-    unused = dict(sensors)
-    for sense in senses:
-        source = find_source(sensors, sense)
+    complete = has_motors(motors, wanted)
+    rows = [("Expected", "Found"), (spell_motors(wanted), _listing(motors))]
+    unused = dict(devices)
+    for sensor in sensors:
+        source = find_source(devices, sensor)
         complete = complete and source is not None
-        kinds = " or ".join(kind.name for kind in KINDS if sense in kind.modes)
-        rows.append((kinds, _listing({source.port: unused.pop(source.port)} if source else {})))
+        kinds = " or ".join(kind.name for kind in KINDS if sensor.sense.name in kind.modes)
+        found = {source.port: unused.pop(source.port)} if source else {}
+        rows.append((kinds + (sensor.port and " in " + sensor.port), _listing(found)))
     if complete:
         return None
     if unused:

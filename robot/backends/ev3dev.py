@@ -11,12 +11,13 @@ from ev3dev2 import Device, DeviceNotFound, list_devices
 
 from robot.backends.board import serial_number
 from robot.backends.devices import KINDS, Source
-from robot.backends.seam import PORTS, DeviceLost
+from robot.backends.seam import DeviceLost
 from robot.backends.wired import BRAKING_MS, READ_TRIES, WiredRobot, loose, motor_label
+from robot.description import MOTOR_PORTS, TOUCH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from typing import BinaryIO
 
 NAMES = {kind.driver: kind.name for kind in KINDS}
@@ -32,7 +33,7 @@ def read(file: "BinaryIO") -> bytes:
     return file.read()
 
 
-class Motor:
+class MotorFiles:
     def __init__(self, port: str) -> None:
         device = Device(MOTORS, address=ADDRESSES[MOTORS] + port)
         # The reset clears whatever ramps or polarity the last program left.
@@ -44,14 +45,14 @@ class Motor:
         self.max_speed = device.get_attr_int(None, "max_speed")[1]
 
 
-class Sensor:
+class SensorFiles:
     def __init__(self, source: Source) -> None:
         self.device = Device(SENSORS, address=ADDRESSES[SENSORS] + source.port)
         self.source = source
         self.mode = self.device.get_attr_string(None, "mode")[0]
         self.wanted = source.mode.name.encode() + b"\n"
         self.scale = 10**source.mode.decimals
-        self.can_fall_back = source.sense != "touch"
+        self.can_fall_back = source.sensor.kind != TOUCH
         self.files = []  # type: list[BinaryIO]  # of its values, which depend on its mode
 
     def set_mode(self) -> int:
@@ -76,39 +77,39 @@ class Ev3devRobot(WiredRobot):
         super().__init__()
         self.identity = serial_number()
         self.microvolts = Device("power_supply", "*ev3-battery").get_attr_int(None, "voltage_now")[0]
-        self.motors = {}  # type: dict[str, Motor]
-        self.sensors = []  # type: list[Sensor]
+        self.motors = {}  # type: dict[str, MotorFiles]
+        self.inputs = []  # type: list[SensorFiles]
 
     def plugged_in(self) -> "tuple[dict[str, str], dict[str, str]]":
         motors, sensors = ({port: name for port, name, _ in _find(kind)} for kind in (MOTORS, SENSORS))
         return motors, sensors
 
     def prepare(self) -> None:
-        self.sensors = []
+        self.inputs = []
         try:
             for port in self.ports:
                 label = motor_label(port)
-                self.motors[port] = Motor(port)
+                self.motors[port] = MotorFiles(port)
             for source in self.sources:
                 label = source.label
-                self.sensors.append(Sensor(source))
+                self.inputs.append(SensorFiles(source))
         except UNPLUGGED:
             raise loose(label) from None
 
-    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
+    def pulse(self, speeds: "Sequence[int]", ms: int) -> None:
         try:
-            self.wait(ms + BRAKING_MS if ms and self._start((a, b, c), ms) else ms)
+            self.wait(ms + BRAKING_MS if ms and self._start(speeds, ms) else ms)
             self._read()
         except DeviceLost:
             self.halt()
             raise
 
-    def _start(self, speeds: "tuple[int, ...]", ms: int) -> bool:
+    def _start(self, speeds: "Sequence[int]", ms: int) -> bool:
         """Say whether anything moves."""
         moving = []
         try:
             # Setpoints are written each time: brickrun clears them whenever another program is refused.
-            for port, speed in zip(PORTS, speeds):
+            for port, speed in zip(MOTOR_PORTS, speeds):
                 if speed and port in self.ports:
                     motor = self.motors[port]
                     motor.speed_sp.write(b"%d" % (motor.max_speed * speed / 100))
@@ -122,8 +123,8 @@ class Ev3devRobot(WiredRobot):
 
     def _read(self) -> None:
         try:
-            for sensor in self.sensors:
-                self.note_reading(sensor.source.sense, sensor.values() or self._restore(sensor))
+            for sensor in self.inputs:
+                self.note_reading(sensor.source, sensor.values() or self._restore(sensor))
         except UNPLUGGED:
             raise loose(sensor.source.label) from None
         try:
@@ -133,7 +134,7 @@ class Ev3devRobot(WiredRobot):
             raise loose(motor_label(port)) from None
         self.battery = self.volts()
 
-    def _restore(self, sensor: Sensor) -> "list[float]":
+    def _restore(self, sensor: SensorFiles) -> "list[float]":
         for _ in range(READ_TRIES):
             self.wait(sensor.set_mode())
             values = sensor.values()

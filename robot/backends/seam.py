@@ -1,18 +1,22 @@
 """The hardware seam: timed pulses in, readings out. Nothing above it asks whether the robot is real."""
 
-from learner.contracts import integers
+from array import array
+
+from learner.contracts import reals
 from learner.errors import RunFailed
+from robot.description import MOTOR_PORTS, sensors_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-PORTS = "ABC"
+    from robot.description import Sensor  # noqa: F401
+    from robot.documents import Senses
+
 MAX_PULSE_MS = 400  # every motor command expires by itself, so a dead program leaves nothing running
 MAX_SPEED = 100  # percent of the motor's top speed
-
-# What a task can ask to sense. The first three all arrive as `light`, so a task has at most one of them.
-SENSES = ("ambient", "reflect", "beacon", "touch", "distance")
+STILL = (0, 0, 0, 0)
 
 
 class DeviceLost(RunFailed):
@@ -20,27 +24,37 @@ class DeviceLost(RunFailed):
 
 
 class Robot:
-    """Three motor ports and some sensors. `open` it, `pulse` it, and always `close` it.
+    """Four motor ports and some named sensors. `open` it, `pulse` it, and always `close` it.
 
-    The readings are attributes, all taken together at the end of `open` and of each `pulse`.
+    All readings are taken together, at the end of `open` and of each `pulse`. Plain Python can ask for a
+    sensor's value by its name: `robot.light`.
     """
 
-    columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each of `details`
+    columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each that `record` writes
 
     def __init__(self) -> None:
-        self.light = 0  # 0 to 100
-        self.touch = 0  # 0 or 1
-        self.distance = 0.0  # centimetres, by ultrasound; 255 with nothing in range
-        self.encoders = integers(3)  # degrees turned by A, B and C since `open`; 0 where there is no motor
+        self.sensors = ()  # type: tuple[Sensor, ...]
+        self.ports = ""  # those that have a motor, while the robot is open
+        self.readings = reals(0)  # a channel for each number that a sensor gives
+        self.encoders = array("q", STILL)  # degrees turned since `open`, by port
         self.battery = 0.0  # volts
         self.seconds = 0.0  # the robot's own steady clock, since `open`
 
-    def open(self, senses: "tuple[str, ...]", motors: int) -> None:
-        """Find these sensors and at least this many motors, or raise RunFailed. Moves nothing."""
+    def open(self, senses: "Senses | Sequence[str]", motors: "str | int") -> None:
+        """Find these sensors and motors, or raise RunFailed. Moves nothing.
+
+        `motors` is their ports, such as "AD"; or, while the wiring is still to be learned, how many.
+        """
+        self.sensors = sensors_of(senses)
+        self.readings = reals(sum(sensor.sense.channels for sensor in self.sensors))
+        self.connect(motors)
+
+    def connect(self, motors: "str | int") -> None:
+        """A backend's part of `open`: find `sensors` and the motors, set `ports`, and take readings."""
         raise NotImplementedError
 
-    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
-        """Run ports A, B and C at these speeds for `ms`, brake, and read the sensors. Compiled.
+    def pulse(self, speeds: "Sequence[int]", ms: int) -> None:
+        """Run ports A to D at these four speeds for `ms`, brake, and read the sensors. Compiled.
 
         Speeds are within +-MAX_SPEED and `ms` from 0 to MAX_PULSE_MS; callers check that on loading. Zero
         speeds just wait and read. A port without a motor does nothing. Raises DeviceLost or RunFailed.
@@ -54,10 +68,39 @@ class Robot:
     def close(self) -> None:
         """Stop the motors, or raise RunFailed if they will not stop. Harmless twice, or before `open`."""
 
-    def details(self) -> "tuple[float, ...]":
-        """More for the log, such as a simulator's true pose. For drawing and evaluation only. Compiled."""
-        return ()
+    def record(self, row: "array[float]", start: int) -> None:
+        """Write more for the log, such as a simulator's true pose, only to be drawn or judged. Compiled."""
 
     def describe(self) -> "dict[str, Any]":
         """More for the log's header, such as a simulator's arena or a brick's identity."""
         return {}
+
+    def value(self, sensor: int) -> float:
+        """What the sensor at this place in `sensors` says. Compiled."""
+        return self.sensors[sensor].value(self.readings)
+
+    def details(self) -> "tuple[float, ...]":
+        """The values of `columns`."""
+        row = reals(len(self.columns))
+        self.record(row, 0)
+        return tuple(row)
+
+    if not TYPE_CHECKING:  # or mypy would take any slip of the pen for a sensor
+
+        def __getattr__(self, name: str) -> float:
+            for sensor in vars(self).get("sensors", ()):
+                if sensor.name == name:
+                    value = sensor.value(self.readings)
+                    return value if sensor.sense.decimals else int(value)
+            raise AttributeError("The robot has no sensor or attribute named {!r}.".format(name))
+
+
+def has_motors(found: "str | dict[str, str]", wanted: "str | int") -> bool:
+    """Whether motors in the ports `found` will do for `open`."""
+    return len(found) >= wanted if isinstance(wanted, int) else all(port in found for port in wanted)
+
+
+def spell_motors(wanted: "str | int") -> str:
+    if isinstance(wanted, int):
+        return "{} motors in ports {} to {}".format(wanted, MOTOR_PORTS[0], MOTOR_PORTS[-1])
+    return ("a motor in port " if len(wanted) == 1 else "motors in ports ") + ", ".join(wanted)

@@ -1,9 +1,9 @@
 """What the two real backends share: finding devices, finding them again, and making sure of a stop."""
 
 from learner.errors import RunFailed
-from robot.backends.devices import Source, find_source, shortfall  # noqa: F401
-from robot.backends.seam import PORTS, DeviceLost, Robot
-from robot.beacon import beacon_light
+from robot.backends.devices import Source, find_source, shortfall
+from robot.backends.seam import STILL, DeviceLost, Robot
+from robot.description import MOTOR_PORTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,20 +22,18 @@ class WiredRobot(Robot):
     def __init__(self) -> None:
         super().__init__()
         self.identity = ""
-        self.ports = ""  # those with a motor, while the robot is open
         self.sources = []  # type: list[Source]
         self.counts = {}  # type: dict[str, int]  # each motor's last position, by its own reckoning
         self.started = None  # type: float | None
 
-    def open(self, senses: "tuple[str, ...]", motors: int) -> None:
+    def connect(self, motors: "str | int") -> None:
         found_motors, found_sensors = self.plugged_in()
-        table = shortfall(found_motors, found_sensors, senses, motors)
+        table = shortfall(found_motors, found_sensors, self.sensors, motors)
         if table:
             raise RunFailed(
                 "The robot lacks something:\n{}\nPlug it in until it clicks, and try again.".format(table)
             )
-        self.senses = senses
-        self.ports = "".join(port for port in PORTS if port in found_motors)
+        self.ports = motors if isinstance(motors, str) else "".join(sorted(found_motors))
         self._take_up(found_motors, found_sensors)
         self.started, self.seconds = (self.started or 0.0) + self.seconds, 0.0
 
@@ -46,15 +44,15 @@ class WiredRobot(Robot):
         except DeviceLost:
             return False
 
-    def _take_up(self, motors: "dict[str, str]", sensors: "dict[str, str]") -> bool:
-        """A sensor may be in any port. A motor must be in its own, which the commands name."""
-        sources = list(filter(None, (find_source(sensors, sense) for sense in self.senses)))
-        if len(sources) < len(self.senses) or any(port not in motors for port in self.ports):
+    def _take_up(self, motors: "dict[str, str]", devices: "dict[str, str]") -> bool:
+        """A sensor that names no port may be in any. A motor must be in its own."""
+        sources = list(filter(None, (find_source(devices, sensor) for sensor in self.sensors)))
+        if len(sources) < len(self.sensors) or any(port not in motors for port in self.ports):
             return False
         self.sources = sources
         self.counts = {}  # a motor that was plugged in again counts from zero
         self.prepare()
-        self.pulse(0, 0, 0, 0)
+        self.pulse(STILL, 0)
         return True
 
     def close(self) -> None:
@@ -75,18 +73,13 @@ class WiredRobot(Robot):
     def describe(self) -> "dict[str, Any]":
         return {"identity": self.identity, "sensors": {each.port: each.kind for each in self.sources}}
 
-    def note_reading(self, sense: str, values: "Sequence[float]") -> None:
-        if sense == "touch":
-            self.touch = round(values[0])
-        elif sense == "distance":
-            self.distance = round(float(values[0]), 1)
-        elif sense == "beacon":
-            self.light = beacon_light(round(values[0]), round(values[1]))
-        else:
-            self.light = round(values[0])
+    def note_reading(self, source: Source, values: "Sequence[float]") -> None:
+        sensor = source.sensor
+        for channel, value in enumerate(values, sensor.channel):
+            self.readings[channel] = round(value, 1) if sensor.sense.decimals else round(value)
 
     def note_position(self, port: str, count: int) -> None:
-        self.encoders[PORTS.index(port)] += count - self.counts.get(port, count)
+        self.encoders[MOTOR_PORTS.index(port)] += count - self.counts.get(port, count)
         self.counts[port] = count
 
     def note_time(self, clock: float) -> None:

@@ -57,9 +57,9 @@ def take_up(folder: str, switch: bool, task: "Any") -> "dict[str, Any]":
         reply = status()
         if switch and not reply["busy"]:
             if task:
-                from robot.tasks import load_task
+                from robot.tasks import load_robot_task
 
-                load_task(task)
+                load_robot_task(task)
             make_current(folder)
     except BricklearnError as error:
         return {"error": str(error), "status": error.exit_status}

@@ -59,9 +59,9 @@ class Job:
 
         # These take seconds on a brick, so they come after the lock and the first word.
         from robot.backends.ev3dev import Ev3devRobot
-        from robot.runs import lesson
-        from robot.runs.log_writer import Events
-        from robot.runs.run import Run, load_plan
+        from robot.runs.plan import load_plan
+        from robot.runs.run import Run
+        from robot.tasks import load_robot_task
 
         self.laptop.attend()
         self.panel.light("GREEN")
@@ -71,10 +71,14 @@ class Job:
             folder = choose_folder(self.person)
             lock.sign(held, folder)
         if job == "calibrate":
-            return lesson.calibrate(Ev3devRobot(), load_plan(folder), self.person, Events())
+            plan = load_plan(folder)
+            task = load_robot_task(plan["task"])
+            with task.open(Ev3devRobot(), plan, self.person) as session:
+                return task.calibrate(session)
         lock.note_latest(folder)
         with Run(folder, self.person) as run:
-            lesson.teach(Ev3devRobot(), run)
+            run.start_on(Ev3devRobot())
+            run.learn()
         return None
 
     def _interrupt(self, *_: object) -> None:

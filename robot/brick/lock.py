@@ -6,6 +6,7 @@ import os
 import time
 
 from learner.errors import RunFailed
+from learner.storage import Draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,9 +35,8 @@ def sign(lock: int, folder: str) -> None:
 
 def note_latest(folder: str) -> None:
     """By name, since the brick's clock cannot say which run came last."""
-    with open(LATEST + ".new", "wb") as file:
+    with Draft(LATEST) as file:
         file.write(os.fsencode(os.path.basename(os.path.abspath(folder))))
-    os.replace(LATEST + ".new", LATEST)
 
 
 def holder() -> "dict[str, Any] | None":

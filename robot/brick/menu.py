@@ -8,11 +8,11 @@ from robot.backends.board import serial_number
 from robot.brick.lock import HOME, LATEST
 from robot.person import Person
 from robot.runs.log_reader import open_log
-from robot.runs.run import LOG, PLAN, load_plan, save_plan
+from robot.runs.plan import LOG, PLAN, load_plan, save_plan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from robot.documents import Plan
 
 RUNS = os.path.join(HOME, "runs")
 
@@ -31,7 +31,7 @@ def _folder_to_resume(person: Person) -> "str | None":
         folder = os.path.join(RUNS, os.fsdecode(latest.read().strip()))
     if not os.path.exists(os.path.join(folder, LOG)) or not _is_ours(load_plan(folder)):
         return None
-    done, total = sum(1 for _ in open_log(folder)), load_plan(folder)["actions"]
+    done, total = sum(1 for _ in open_log(folder)), load_plan(folder)["budget"]
     return folder if done < total and person.ask("Go on from step {} of {}?".format(done, total)) else None
 
 
@@ -40,14 +40,15 @@ def _new_folder(person: Person) -> str:
     os.makedirs(RUNS, exist_ok=True)
     plan, number = load_plan(HOME), len(os.listdir(RUNS)) + 1
     if not _is_ours(plan):  # a cloned card: the wiring and the calibration are another robot's
-        plan.update(calibration=None, declared=None)
+        plan["stored_calibration"] = plan["declared_wiring"] = None
     name = "menu-{}-{}".format(number, os.urandom(3).hex())
-    plan.update(seed=(plan["seed"] + number) % (MAX_SEED + 1), origin={"brick": serial_number(), "run": name})
+    plan["seed"] = (plan["seed"] + number) % (MAX_SEED + 1)
+    plan["origin"] = {"brick": serial_number(), "run": name}
     folder = os.path.join(RUNS, name)
     os.mkdir(folder)
     save_plan(folder, plan)
     return folder
 
 
-def _is_ours(plan: "dict[str, Any]") -> bool:
-    return plan.get("origin", {}).get("brick") == serial_number()
+def _is_ours(plan: "Plan") -> bool:
+    return "origin" in plan and plan["origin"]["brick"] == serial_number()

@@ -1,36 +1,35 @@
-"""Reading a run's log back, a line at a time, and replaying it."""
+"""Reading a run's log back, a line at a time."""
 
 import json
 import math
 import os
 
 from learner import policy, storage
-from learner.catalogue import check_size, make_learner, resolve
-from learner.contracts import OUTCOMES, Learner
+from learner.catalogue import check_size
+from learner.contracts import OUTCOMES
 from learner.errors import BadInput
-from learner.loop import Trial
-from robot.runs.log_writer import VERSION, is_whole
+from robot.description import MOTOR_PORTS
+from robot.runs.log_writer import is_whole
+from robot.runs.plan import LARGEST, LOG, as_plan, check_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, BinaryIO
 
+    from robot.documents import Header
+
 MAX_LINE_BYTES = 10**6  # for a step; the header may carry a whole policy
 OUTCOME_CODES = {name: code for code, name in enumerate(OUTCOMES)}
+PLUGS = [[port, sign] for port in MOTOR_PORTS for sign in (-1, 1)]
 HEADER_FIELDS = (
-    ("task.name", str),
-    ("task.options", dict),
-    ("learner.name", str),
-    ("learner.options", dict),
-    ("seed", int),
-    ("actions", int),
-    ("backend", str),
-    ("world.percepts", int),
-    ("world.actions", int),
-    ("world.agents", int),
+    ("world.percepts", range(1, LARGEST)),
+    ("world.actions", range(1, LARGEST)),
+    ("world.agents", range(1, LARGEST)),
     ("world.percept_names", list),
     ("world.action_names", list),
+    ("columns", list),
+    ("success_words", list),
 )
 
 
@@ -40,13 +39,7 @@ class Log:
     def __init__(self, path: str) -> None:
         self.path = path
         with self._open() as file:
-            self.header = storage.parse(self._first_line(file)[1], path, "log", VERSION)
-        try:
-            check_header(self.header)
-        except BadInput as problem:
-            raise BadInput("{}, line 1: {}".format(path, problem)) from None
-        if self.header.get("start") is not None:
-            self.header["start"] = policy.check(self.header["start"], path + ', line 1, in "start"')
+            self.header = as_header(storage.parse(self._first_line(file)[1], path, "log"), path + ", line 1")
         world = self.header["world"]
         self.percepts, self.actions = world["percepts"] * world["agents"], world["actions"]
 
@@ -128,78 +121,29 @@ class Log:
         return step
 
 
-def check_header(header: "dict[str, Any]") -> None:
-    for field, kind in HEADER_FIELDS:
-        value = header  # type: Any
-        for key in field.split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        least = 0 if field == "seed" else 1
-        if type(value) is not kind or (isinstance(value, int) and not least <= value < 2**63):
-            raise BadInput('the field "{}" is missing or wrong.'.format(field))
-    resolve(header["learner"])
-    check_size(header["world"]["percepts"], header["world"]["actions"], header["world"]["agents"])
+def as_header(document: "Any", source: str) -> "Header":
+    as_plan(document, source)
+    check_fields(document, HEADER_FIELDS + ((("setup.wiring", dict),) if "robot" in document else ()), source)
+    for plug in document["setup"]["wiring"].values() if "robot" in document else ():
+        if plug not in PLUGS:
+            raise BadInput(
+                '{}: the field "setup.wiring" should give each motor a port and a sign.'.format(source)
+            )
+    if document["start"] is not None:
+        document["start"] = policy.check(document["start"], source + ', in "start"')
+    if "robot" not in document:
+        document["setup"] = None
+    world, words = document["world"], document["success_words"]
+    if len(words) != 2 or not all(isinstance(word, str) for word in words + document["columns"]):
+        raise BadInput('{}: the fields "columns" and "success_words" should hold names.'.format(source))
+    try:
+        check_size(world["percepts"], world["actions"], world["agents"])
+    except BadInput as problem:
+        raise BadInput("{}: {}".format(source, problem)) from None
+    return document
 
 
 def open_log(folder: str) -> Log:
     if os.path.isfile(folder):
         raise BadInput("{} is a file. Name a run's folder, which holds log.jsonl.".format(folder))
-    return Log(os.path.join(folder, "log.jsonl"))
-
-
-def starting_learner(header: "dict[str, Any]") -> Learner:
-    """The learner as it was before a run's first step."""
-    world = header["world"]
-    learner = make_learner(
-        header["learner"], world["percepts"], world["actions"], header["seed"], world["agents"]
-    )
-    if header.get("start"):
-        policy.restore(learner, header["start"])
-    return learner
-
-
-class Replayer:
-    """Takes a learner through logged steps, in order."""
-
-    def __init__(self, learner: Learner) -> None:
-        self.learner = learner
-        self.episode = 0
-
-    def replay_step(self, step: "dict[str, Any]") -> None:
-        episode, percept, action, after = step["episode"], step["percept"], step["action"], step["after"]
-        self.replay(episode, percept, action, float(step["reward"]), after, OUTCOME_CODES[step["outcome"]])
-
-    def replay_learner(
-        self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int
-    ) -> None:
-        self.enter(episode)
-        self.learner.act(percept)  # for the random numbers that it drew, and so that it can explain itself
-        self.learner.learn(percept, action, reward, after, outcome)
-
-    replay = replay_learner  # under two names, since compiled code has no super()
-
-    def enter(self, episode: int) -> None:
-        """Bring the learner to the moment at which it chose a step of this episode."""
-        if episode != self.episode:
-            self.episode = episode
-            self.learner.begin()
-
-
-class TrialReplayer(Replayer):
-    """Takes a whole trial through its log. The world follows for as long as it stays `in_step` with it."""
-
-    def __init__(self, trial: Trial, in_step: bool) -> None:
-        super().__init__(trial.learner)
-        self.trial = trial
-        self.in_step = in_step
-
-    def replay(
-        self, episode: int, percept: int, action: int, reward: float, after: int, outcome: int
-    ) -> None:
-        trial = self.trial
-        if episode != self.episode or trial.age == 0:
-            trial.age = 0
-            if self.in_step:
-                trial.world.reset()
-        self.replay_learner(episode, percept, action, reward, after, outcome)
-        self.in_step = self.in_step and trial.world.step(action)[0] == after
-        trial.tally(reward, after, outcome)
+    return Log(os.path.join(folder, LOG))

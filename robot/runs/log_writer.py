@@ -1,10 +1,12 @@
-"""Writing a run's log and events as they happen. docs/log-format.md describes both files."""
+"""Writing a run's log as it happens. docs/log-format.md describes it."""
 
 import json
 import os
 import time
 
-from learner.contracts import OUTCOMES, World
+from learner import __version__
+from learner.catalogue import resolve
+from learner.contracts import OUTCOMES, World, reals
 from learner.loop import Watcher
 
 TYPE_CHECKING = False
@@ -12,7 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-VERSION = 1
+    from robot.documents import Header, Outline, Plan, Setup
+
 SYNC_SECONDS = 2.0  # the most that a power cut can cost
 STEP = '{"step":%d,"episode":%d,"percept":%d,"action":%d,"reward":%r,"after":%d,"outcome":"%s"'
 
@@ -64,16 +67,23 @@ def is_whole(line: bytes) -> bool:
 class StepLog(Watcher):
     """Numbers the steps and episodes, and writes a line for each step."""
 
-    def __init__(self, journal: Journal, world: World) -> None:
+    def __init__(self, journal: Journal, world: World, columns: "list[str]") -> None:
+        """`columns` are the header's. A log begun by an older version may have more than the world."""
         self.journal = journal
         self.world = world
-        self.template = STEP + "".join(',"{}":{}'.format(*column) for column in world.columns) + "}\n"
+        self.row = reals(len(world.columns))
+        idle = tuple((name, "0") for name in columns if name not in dict(world.columns))
+        fields = (
+            ",{}:{}".format(json.dumps(name).replace("%", "%%"), form) for name, form in world.columns + idle
+        )
+        self.template = STEP + "".join(fields) + "}\n"
         self.steps = 0
         self.episode = 0
         self.in_episode = False
 
     def saw(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
-        self.write([(percept, action, reward, after, outcome, *self.world.details())])
+        self.world.record(self.row, 0)
+        self.write([(percept, action, reward, after, outcome, *self.row)])
 
     def write(self, rows: "Iterable[Any]") -> None:
         """Each row is a step's percept, action, reward, next percept and outcome, then its details."""
@@ -90,13 +100,24 @@ class StepLog(Watcher):
         self.steps += len(lines)
 
 
-class Events:
-    """Whatever happens in a run besides the learner's steps. Without a journal it keeps nothing."""
+def outline(world: World) -> "Outline":
+    return {
+        "percepts": world.percepts,
+        "actions": world.actions,
+        "agents": world.agents,
+        "percept_names": list(world.percept_names),
+        "action_names": list(world.action_names),
+    }
 
-    def __init__(self, journal: "Journal | None" = None) -> None:
-        self.journal = journal
-        self.step = 0  # how many steps were finished
 
-    def add(self, event: str, **fields: "Any") -> None:
-        if self.journal:
-            self.journal.add(json.dumps(dict(event=event, step=self.step, **fields)) + "\n")
+def make_header(plan: "Plan", world: World, setup: "Setup | None") -> "Header":
+    return {
+        **plan,
+        "learner": resolve(plan["learner"], world.actions),
+        "program": __version__,
+        "setup": setup,
+        "world": outline(world),
+        "columns": [name for name, _ in world.columns],
+        "success_words": list(world.success_words),
+        "scene": world.describe(),
+    }

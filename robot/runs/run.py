@@ -4,42 +4,60 @@ import os
 import time
 
 from learner import policy, storage
-from learner.catalogue import resolve
 from learner.contracts import World
 from learner.errors import BadInput, BricklearnError, RunFailed
 from learner.loop import Trial
-from robot.backends.seam import DeviceLost
-from robot.person import Person
-from robot.runs import log_writer
-from robot.runs.log_reader import Log, Replayer, TrialReplayer, starting_learner
-from robot.runs.log_writer import Events, Journal, StepLog
-from robot.supervision import Monitor
+from robot.backends.seam import DeviceLost, Robot
+from robot.events import Events
+from robot.monitor import Monitor
+from robot.person import Person, WatchingPerson
+from robot.runs.log_reader import Log
+from robot.runs.log_writer import Journal, StepLog, make_header, outline
+from robot.runs.plan import EVENTS, LOG, POLICY, STOP, load_plan
+from robot.runs.replay import Replayer, TrialReplayer, replay_log, starting_learner
+from robot.session import Session
+from robot.tasks import load_robot_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-PLAN_VERSION = 1
-PLAN, LOG, EVENTS, POLICY = "plan.json", "log.jsonl", "events.jsonl", "policy.json"
-STOP = "stop"  # a file of this name in the folder asks the run to stop, as Ctrl-C does
-GLANCE_SECONDS = 0.1  # how often the run shows progress and looks for that file
+    from robot.documents import Setup
+
+GLANCE_SECONDS = 0.1  # how often the run shows progress and looks for its stop file
 
 
 class Run:
-    """Carries out the plan in `folder`, from wherever it had got to. Use it in a `with` block.
+    """Carries out the plan in `folder`, from wherever it had got to.
 
-    However the block is left, the policy matches the log and the last event says why the run ended.
+        with Run(folder, person) as run:
+            run.start_on(robot)
+            run.learn()
+
+    However the block is left, the motors are stopped, the policy matches the log, and the last event says why
+    the run ended. A caller that paces or compiles the steps writes its own loop around `goes_on`.
     """
 
-    def __init__(self, folder: str, person: Person, repeatable: bool = False) -> None:
+    def __init__(
+        self,
+        folder: str,
+        person: Person,
+        repeatable: bool = False,
+        replay: "Callable[[Replayer, Log], int]" = replay_log,
+    ) -> None:
         """`repeatable` says that the world, given the logged actions again, will do as it did before."""
         self.folder = folder
         self.person = person
         self.repeatable = repeatable
+        self.replay = replay
         self.plan = load_plan(folder)
         self.past = Log(self.path(LOG)) if os.path.exists(self.path(LOG)) else None
         self.events = Events()
-        self.trial = None  # type: Trial | None
+        self.monitor = Monitor()
+        self.is_learning = False  # from then on, it has a `trial`
+        self._closers = []  # type: list[Callable[[], None]]
+        self._glanced = -GLANCE_SECONDS
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -48,27 +66,133 @@ class Run:
         try:
             if os.path.exists(self.path(STOP)):
                 os.remove(self.path(STOP))
-            self.event_journal = self.events.journal = Journal(self.path(EVENTS))
+            self._event_journal = Journal(self.path(EVENTS))
+            self.events.listeners.insert(0, self._event_journal.add)
             self.events.step = sum(1 for _ in self.past.lines()) if self.past else 0
-            self.events.add("resume" if self.past else "start", version=log_writer.VERSION)
+            self.events.add("resume" if self.past else "start", version=storage.VERSIONS["log"])
         except OSError as error:
             raise self._disk_failure(error) from None
         return self
 
+    def start_on(self, robot: Robot) -> None:
+        """Open the plan's task on this robot, and set it up."""
+        task, person = load_robot_task(self.plan["task"]), self.person
+        helper = WatchingPerson(person) if self.repeatable else person
+        session = task.open(robot, self.plan, helper, self.events, self.path(STOP))
+        self._closers.append(session.close)
+        if self.past is None:
+            setup = task.set_up(session)
+        elif self.repeatable:  # the body must come to the same place, with the same random numbers behind it
+            setup = task.set_up(Session(robot, self.plan))
+        else:
+            assert self.past.header["setup"]
+            setup = self.past.header["setup"]
+        world = task.world(session, setup)
+        self.monitor = task.monitor(session, world)
+        self.start_in(world, setup)
+
+    def start_in(self, world: World, setup: "Setup | None" = None) -> None:
+        """Begin the log in this world, or else catch up with it."""
+        self.header = header = self.past.header if self.past else make_header(self.plan, world, setup)
+        if header["world"] != outline(world):
+            raise BadInput("{} was logged in a world of another shape.".format(self.path(LOG)))
+        self.trial = trial = Trial(world, starting_learner(header))
+        if not self.past:
+            storage.save(self.path(LOG), storage.stamp("log", header))
+        journal = Journal(self.path(LOG))
+        self._closers.append(journal.close)
+        self.log = StepLog(journal, world, header["columns"])
+        if self.past:
+            self._catch_up(self.past)
+        trial.watcher, self.is_learning = self.log, True
+        self.monitor.start()
+
+    def _catch_up(self, past: Log) -> None:
+        """Live through the log again, so that a simulated run goes on exactly as an unbroken one would."""
+        replayer, log = TrialReplayer(self.trial, self.repeatable), self.log
+        self.replay(replayer, past)
+        log.steps, log.episode, log.in_episode = self.trial.steps, replayer.episode, self.trial.age > 0
+        if not replayer.in_step:
+            self._abandon_episode()
+
+    def learn(self) -> None:
+        """Take steps until the plan's budget is spent."""
+        while self.goes_on():
+            try:
+                self.trial.step()
+            except DeviceLost as loss:
+                self._recover(loss)
+
+    def goes_on(self) -> bool:
+        """Look after the steps that were taken since the last call, and say whether any are left."""
+        trial, budget = self.trial, self.plan["budget"]
+        if self.events.step != trial.steps:
+            self.events.step = trial.steps
+            try:
+                self.monitor.check()
+            except DeviceLost as loss:
+                self._recover(loss)
+        if trial.steps >= budget:
+            self.person.progress(trial.steps, budget, trial.successes)
+            self.monitor.finish()
+            return False
+        if time.monotonic() - self._glanced >= GLANCE_SECONDS:
+            self._glanced = time.monotonic()
+            self.person.progress(trial.steps, budget, trial.successes)
+            if os.access(self.path(STOP), os.F_OK):
+                raise KeyboardInterrupt
+        return True
+
+    def _recover(self, loss: DeviceLost) -> None:
+        self._abandon_episode()
+        self.monitor.recover(loss)
+
+    def _abandon_episode(self) -> None:
+        if self.trial.age:
+            self.events.add("interrupted", episode=self.log.episode)
+        self.trial.abandon_episode()
+        self.log.in_episode = False
+
     def __exit__(self, kind: "Any", error: "BaseException | None", traceback: "Any") -> None:
+        try:
+            self._close()
+        except BaseException as failure:
+            self._end(failure)
+            raise
+        self._end(error)
+
+    def _close(self) -> None:
+        """The robot first, and the log whatever comes of that."""
+        if self._closers:
+            try:
+                self._closers.pop(0)()
+            finally:
+                self._close()
+
+    def _end(self, error: "BaseException | None") -> None:
         if isinstance(error, OSError):
             error = self._disk_failure(error)
         try:
             try:
-                self._save_policy()
+                if self.is_learning:
+                    self._save_policy()
                 reason = "failed" if isinstance(error, Exception) else "stopped" if error else "finished"
                 self.events.add("end", reason=reason, message=str(error or ""))
             finally:
-                self.event_journal.close()
+                self._event_journal.close()
         except OSError as failure:
             error = error if isinstance(error, BricklearnError) else self._disk_failure(failure)
         if isinstance(error, BricklearnError):
             raise error from None
+
+    def _save_policy(self) -> None:
+        header, learner, steps = self.header, self.trial.learner, self.trial.steps
+        if steps != self.log.steps:  # stopped between learning a step and logging it: the log decides
+            learner = starting_learner(header)
+            steps = self.replay(Replayer(learner), Log(self.path(LOG)))
+        self.events.step = steps
+        learned = policy.snapshot(learner, header["task"], header["learner"], steps, header["world"])
+        storage.save(self.path(POLICY), learned)
 
     def _disk_failure(self, error: OSError) -> RunFailed:
         advice = ", then use --resume" if os.path.exists(self.path(LOG)) else ""
@@ -77,102 +201,3 @@ class Run:
                 self.folder, error.strerror or error, advice
             )
         )
-
-    def train(self, world: World, setup: "dict[str, Any]", monitor: "Monitor | None" = None) -> None:
-        """Learn until the plan's actions are spent. `setup` goes into the header of a new log."""
-        header = self.past.header if self.past else make_header(self.plan, world, setup)
-        if header["world"] != outline(world):
-            raise BadInput("{} was logged in a world of another shape.".format(self.path(LOG)))
-        learner, self.choice = starting_learner(header), header["learner"]
-        if not self.past:
-            storage.save(self.path(LOG), header)
-        journal = Journal(self.path(LOG))
-        try:
-            self.steps = StepLog(journal, world)
-            trial = Trial(world, learner)
-            if self.past:
-                self._catch_up(trial, self.past)
-            self.trial, trial.watcher = trial, self.steps
-            self._carry_on(trial, monitor or Monitor())
-        finally:
-            journal.close()
-
-    def _catch_up(self, trial: Trial, past: Log) -> None:
-        """Live through the log again, so that a simulated run goes on exactly as an unbroken one would."""
-        replayer, steps = TrialReplayer(trial, self.repeatable), self.steps
-        self.feed(replayer, past)
-        steps.steps, steps.episode, steps.in_episode = trial.steps, replayer.episode, trial.age > 0
-        if not replayer.in_step:
-            self._abandon_episode(trial)
-
-    def feed(self, replayer: Replayer, past: Log) -> int:
-        """Feed it the whole log, and return the number of steps. The laptop has a faster way."""
-        step = {"step": 0}
-        for step in past:
-            replayer.replay_step(step)
-        return step["step"]
-
-    def _abandon_episode(self, trial: Trial) -> None:
-        if trial.age:
-            self.events.add("interrupted", episode=self.steps.episode)
-        trial.abandon_episode()
-        self.steps.in_episode = False
-
-    def _carry_on(self, trial: Trial, monitor: Monitor) -> None:
-        total, glanced, stop_file = self.plan["actions"], -GLANCE_SECONDS, self.path(STOP)
-        monitor.start()
-        while trial.steps < total:
-            if time.monotonic() - glanced >= GLANCE_SECONDS:
-                glanced = time.monotonic()
-                self.person.progress(trial.steps, total, trial.successes)
-                if os.access(stop_file, os.F_OK):
-                    raise KeyboardInterrupt
-            try:
-                self.advance(trial)
-                self.events.step = trial.steps
-                monitor.check()
-            except DeviceLost as loss:
-                self._abandon_episode(trial)
-                monitor.recover(loss)
-        self.person.progress(trial.steps, total, trial.successes)
-
-    def advance(self, trial: Trial) -> None:
-        """Take and log at least one step. The laptop overrides this to pace a run, or to compile it."""
-        trial.step()
-
-    def _save_policy(self) -> None:
-        if self.trial is None:
-            return
-        learner, steps = self.trial.learner, self.trial.steps
-        if steps != self.steps.steps:  # stopped between learning a step and logging it: the log decides
-            past = Log(self.path(LOG))
-            learner = starting_learner(past.header)
-            steps = self.feed(Replayer(learner), past)
-        self.events.step = steps
-        storage.save(self.path(POLICY), policy.snapshot(learner, self.plan["task"], self.choice, steps))
-
-
-def save_plan(folder: str, plan: "dict[str, Any]") -> None:
-    storage.save(os.path.join(folder, PLAN), storage.stamp("plan", PLAN_VERSION, plan))
-
-
-def load_plan(folder: str) -> "dict[str, Any]":
-    plan = storage.load(os.path.join(folder, PLAN), "plan", PLAN_VERSION)
-    del plan["format"], plan["version"]
-    return plan
-
-
-def outline(world: World) -> "dict[str, Any]":
-    return {
-        "percepts": world.percepts,
-        "actions": world.actions,
-        "agents": world.agents,
-        "percept_names": list(world.percept_names),
-        "action_names": list(world.action_names),
-    }
-
-
-def make_header(plan: "dict[str, Any]", world: World, setup: "dict[str, Any]") -> "dict[str, Any]":
-    header = dict(plan, world=outline(world), scene=world.describe())
-    header.update(setup, learner=resolve(plan["learner"], world.actions))
-    return storage.stamp("log", log_writer.VERSION, header)

@@ -4,12 +4,11 @@ from learner.errors import unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from robot.tasks.base import RobotTask
+    from robot.documents import TaskChoice
+    from robot.tasks.task import RobotTask
 
 BUILT_IN = {
-    "forage": "robot.tasks.forage.world",
+    "forage": "robot.tasks.forage.task",
     "line": "robot.tasks.line",
     "wander": "robot.tasks.wander",
 }
@@ -17,12 +16,12 @@ BUILT_IN = {
 _loaded = {}  # type: dict[str, RobotTask]  # compiled code is tied to a task's classes, so each is made once
 
 
-def load_task(task: "dict[str, Any]") -> "RobotTask":
-    name = task["name"]
-    if "source" in task:
+def load_robot_task(choice: "TaskChoice") -> "RobotTask":
+    name = choice["name"]
+    if "source" in choice:
         from robot.tasks.task_file import TaskFile
 
-        return TaskFile(name, task["source"])
+        return TaskFile(name, choice["source"])
     if name not in BUILT_IN:
         raise unknown("robot task", name, BUILT_IN)
     if name not in _loaded:

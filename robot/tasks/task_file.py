@@ -1,24 +1,51 @@
 """A user's task file: run as plain Python, with every mistake traced to its line."""
 
 import sys
+from keyword import iskeyword
 
 from learner.errors import BadInput, RunFailed, unknown
-from robot.backends.seam import SENSES, Robot
+from robot.description import SENSOR_PORTS, sensors_of
 from robot.tasks.parts import Now, Pulse
-from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, ScriptedWorld
+from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, ScriptedWorld, wiring_in
+from robot.wheeled.commands import MOTORS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from robot.tasks.base import Data
+    from robot.documents import Setup
+    from robot.session import Session
+    from robot.tasks.scripted import Names
 
 REQUIRED = ("SENSES", "PERCEPTS", "ACTIONS", "percept", "reward")
-LIGHT_SENSES = SENSES[:3]
 MAX_COUNTS = {"LIMIT": 10**9, "UNDO": 100}
-MAX_ITEMS = {"SENSES": len(SENSES), "PERCEPTS": 100000, "ACTIONS": 100, "RESET": 100}
+MAX_ITEMS = {"PERCEPTS": 100000, "ACTIONS": 100, "RESET": 100}
 MAX_REWARD = 1e9
+# Names that no sensor or motor can have, besides those of `Now`: the log's own columns, and Pulse's.
+TAKEN = [
+    "step",
+    "episode",
+    "percept",
+    "action",
+    "reward",
+    "after",
+    "outcome",
+    "t",
+    "battery",
+    "freed",
+    "A",
+    "B",
+    "C",
+    "D",
+    "encoder_A",
+    "encoder_B",
+    "encoder_C",
+    "encoder_D",
+    "name",
+    "ms",
+    "self",
+]
 
 
 class TaskFile(ScriptedTask):
@@ -30,19 +57,19 @@ class TaskFile(ScriptedTask):
         names = self.execute()
         self.check(dict(DEFAULTS, **names))
         self.numbers = {name: number for number, name in enumerate(names["PERCEPTS"])}
-        readers = {"percept": self.as_percept, "reward": as_reward}  # type: Data
+        readers = {"percept": self.as_percept, "reward": as_reward}  # type: Names
         guarded = {
             name: self.guard(names[name], readers.get(name, as_truth)) for name in FUNCTIONS if name in names
         }
         super().__init__(dict(names, **guarded))
 
-    def world(self, robot: Robot, plan: "Data", setup: "Data", seed: int) -> ScriptedWorld:
+    def world(self, session: "Session", setup: "Setup") -> ScriptedWorld:
         """Each world runs the file afresh, so that no two share its globals."""
-        world = ScriptedWorld(TaskFile(self.label, self.source, self.quiet), robot, plan, setup, seed)
+        world = ScriptedTask.world(TaskFile(self.label, self.source, self.quiet), session, setup)
         world.compiles = False
         return world
 
-    def execute(self) -> "Data":
+    def execute(self) -> "Names":
         names = {"__name__": "task", "print": self.print}
         try:
             exec(compile(self.source, self.label, "exec"), names)
@@ -78,7 +105,7 @@ class TaskFile(ScriptedTask):
                 found = number
         return found
 
-    def check(self, names: "Data") -> None:
+    def check(self, names: "Names") -> None:
         missing = [name for name in REQUIRED if name not in names]
         if missing:
             raise self.mistake(1, "A task file must define {}.".format(", ".join(missing)))
@@ -88,6 +115,22 @@ class TaskFile(ScriptedTask):
                     check_value(name, names[name])
             except BadInput as problem:
                 raise self.mistake(self.line_of(name), problem) from None
+        self.check_names(names)
+
+    def check_names(self, names: "Names") -> None:
+        """A pulse names only motors that there are, and no two attributes of `now` share a name."""
+        motors = sorted(names["MOTORS"]) or list(MOTORS)
+        for pulse in (*names["ACTIONS"], *names["RESET"]):
+            for motor in sorted(set(pulse.speeds) - set(motors)):
+                raise self.mistake(pulse.line, unknown("motor", motor, motors))
+        taken = {*FUNCTIONS, *vars(Now())} - ({"hand"} & set(names["MOTORS"]))
+        sensors = [sensor.name for sensor in sensors_of(names["SENSES"])]
+        for part, new in (("MOTORS", names["MOTORS"]), ("SENSES", sensors), ("MEMORY", names["MEMORY"])):
+            for name in sorted(new):
+                if name in taken or (part != "MEMORY" and name in TAKEN):
+                    problem = "{} cannot use the name {!r}, which is taken.".format(part, name)
+                    raise self.mistake(self.line_of(part), problem)
+            taken.update(new)
 
     def guard(self, function: "Any", read: "Callable[[Any], Any]") -> "Callable[[Now], Any]":
         def guarded(now: Now) -> "Any":
@@ -160,9 +203,25 @@ def check_value(name: str, value: "Any") -> None:
     elif name == "MEMORY":
         if not isinstance(value, dict) or not all(isinstance(key, str) for key in value):
             raise BadInput('MEMORY must give names their first values, as in {"side": 0}.')
-        for key in sorted(value):
-            if key in FUNCTIONS or hasattr(Now(), key):
-                raise BadInput("MEMORY cannot use the name {!r}, which is taken.".format(key))
+    elif name == "MOTORS":
+        check_table(name, value, '{"shoulder": "A+", "elbow": "D-"}')
+        wiring_in(value)
+    elif name == "SENSES":
+        if not (isinstance(value, (list, tuple)) and all(isinstance(item, str) for item in value)):
+            check_table(name, value, '{"left_eye": "reflect:1"}, or be a list, as in ["touch"]')
+        if len(value) > len(SENSOR_PORTS):
+            raise BadInput("SENSES may hold at most {} sensors.".format(len(SENSOR_PORTS)))
+        sensors_of(value)
+
+
+def check_table(name: str, table: "Any", example: str) -> None:
+    if not isinstance(table, dict) or not all(
+        isinstance(text, str) for pair in table.items() for text in pair
+    ):
+        raise BadInput("{} must give names their meanings, as in {}.".format(name, example))
+    for key in sorted(table):
+        if not key.isidentifier() or iskeyword(key) or key[0] == "_" or max(key) > "z":
+            raise BadInput("{}: {!r} will not do as a name. Use letters, digits and _.".format(name, key))
 
 
 def check_list(name: str, items: "Any") -> None:
@@ -174,9 +233,3 @@ def check_list(name: str, items: "Any") -> None:
         raise BadInput("{} must hold from {} to {} items.".format(name, fewest, MAX_ITEMS[name]))
     if name != "RESET" and len({getattr(item, "name", item) for item in items}) < len(items):
         raise BadInput("{} uses one name twice.".format(name))
-    if name == "SENSES":
-        for sense in items:
-            if sense not in SENSES:
-                raise unknown("sense", sense, SENSES)
-        if sum(sense in LIGHT_SENSES for sense in items) > 1:
-            raise BadInput("SENSES may hold only one of {}.".format(", ".join(LIGHT_SENSES)))

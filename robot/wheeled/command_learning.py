@@ -8,12 +8,11 @@ from learner.algorithms.rpm import RationalPolicyMaking
 from learner.contracts import GOAL, GOING, NO_ACTION, Learner
 from learner.errors import RunFailed
 from learner.rng import COMMANDS, Random
-from robot.wheeled.commands import by_port
 from robot.wheeled.judges import Judge, ports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from robot.runs.log_writer import Events
+    from robot.events import Events
     from robot.wheeled.commands import Commands
 
 OUTPUTS = tuple((a, b, c) for a in (-1, 0, 1) for b in (-1, 0, 1) for c in (-1, 0, 1) if a or b or c)
@@ -74,14 +73,18 @@ class CommandSearch:
 
     def kept(self) -> "Commands":
         memory = zip(self.wanted, self.rpm.secondary.action)
-        return {command: by_port(OUTPUTS[action]) for command, action in memory if action != NO_ACTION}
+        return {
+            command: self.judge.prober.by_port(OUTPUTS[action])
+            for command, action in memory
+            if action != NO_ACTION
+        }
 
     def record(self, percept: int, action: int, verdict: bool, reason: str) -> None:
         robot = self.judge.robot
         self.events.add(
             "probe",
             sought=self.wanted[percept],
-            output=by_port(OUTPUTS[action]),
+            output=self.judge.prober.by_port(OUTPUTS[action]),
             verdict=verdict,
             reason=reason,
             kept=self.kept(),

@@ -1,48 +1,32 @@
-"""Outputs, wirings and the three commands.
+"""A wheeled robot's motors, and the paper's three commands that they make.
 
-An *output* gives each of ports A, B and C one of -1, 0 and +1. A *wiring* gives each motor its port and the
-sign that drives that wheel forward, or closes the hand. *Commands* name the outputs that Move, Turn and
-close the Hand, idle ports left out. Turn runs the left wheel forward and the right one back.
+*Commands* say what Move, Turn and Hand give each port, +1 or -1, with idle ports left out. They say just what
+a wiring says, in the form in which it is learned. Turn runs the left wheel forward and the right one back.
 """
 
-from learner.errors import BadInput, unknown
-from robot.backends.seam import PORTS
+from learner.errors import BadInput
+from robot.description import parse_wiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from robot.documents import Wiring
 
-    Output = tuple[int, ...]
-    Wiring = dict[str, list[Any]]
     Commands = dict[str, dict[str, int]]
 
-MOTORS = ("left", "right", "hand")
+WHEELS = ("left", "right")
+MOTORS = (*WHEELS, "hand")
 STANDARD_WIRING = "left=A+,right=C-,hand=B+"
-SIGNS = {"+": 1, "-": -1}
 
 
-def parse_wiring(text: str, label: str) -> "Wiring":
+def parse_wheeled_wiring(text: str, label: str) -> "Wiring":
     """Read `left=A+,right=C-,hand=B+`, where the hand may be left out. `label` is the text's source."""
-
-    def wrong(problem: object) -> BadInput:
-        return BadInput("{}: {} Write it like {}.".format(label, problem, STANDARD_WIRING))
-
-    wiring = {}  # type: Wiring
-    for part in filter(None, "".join(text.split()).split(",")):
-        motor, _, plug = part.lower().partition("=")
-        port, sign = plug[:1].upper(), plug[1:]
-        if motor not in MOTORS:
-            raise wrong(unknown("motor", motor, MOTORS))
-        if sign not in SIGNS or port not in PORTS:
-            raise wrong("{!r} should name port A, B or C, and then + or -.".format(part))
-        if motor in wiring:
-            raise wrong("{} is given twice.".format(motor))
-        if any(port == taken for taken, _ in wiring.values()):
-            raise wrong("two motors are given port {}.".format(port))
-        wiring[motor] = [port, SIGNS[sign]]
-    for wheel in MOTORS[:2]:
-        if wheel not in wiring:
-            raise wrong("the {} wheel is missing.".format(wheel))
+    try:
+        wiring = parse_wiring(text, MOTORS)
+        for wheel in WHEELS:
+            if wheel not in wiring:
+                raise BadInput("the {} wheel is missing.".format(wheel))
+    except BadInput as problem:
+        raise BadInput("{}: {} Write it like {}.".format(label, problem, STANDARD_WIRING)) from None
     return wiring
 
 
@@ -62,10 +46,6 @@ def wiring_of(commands: "Commands") -> "Wiring":
     for port, sign in commands["move"].items():
         wiring["left" if commands["turn"][port] == sign else "right"] = [port, sign]
     return wiring
-
-
-def by_port(output: "Output") -> "dict[str, int]":
-    return {port: sign for port, sign in zip(PORTS, output) if sign}
 
 
 def spell(ports: "dict[str, int]") -> str:

@@ -1,57 +1,64 @@
-"""Driving by wheel and hand, rather than by port."""
+"""Driving on two wheels, in centimetres and degrees."""
 
 import math
 
 from learner.contracts import integers
-from robot.backends.seam import MAX_PULSE_MS, PORTS, Robot
-from robot.wheeled.commands import wiring_of
+from robot.backends.seam import MAX_PULSE_MS, Robot
+from robot.description import MOTOR_PORTS
+from robot.motors import DEGREES_PER_PERCENT_MS, Motors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from array import array
     from typing import Any
 
-    from robot.wheeled.commands import Commands
+    from robot.documents import Wiring
 
-DEGREES_PER_PERCENT_MS = 0.0105  # a large motor turns 1,050 degrees a second at full speed
-STALLED_BELOW = 0.3  # of the turning that was asked for
+LEFT, RIGHT = range(2)  # as `Motors` numbers them
 CRUISE_SPEED = 50
 SHORTEST_MS = 100  # below this, a motor spends the whole pulse speeding up
+
+
+def wheels_first(wiring: "Wiring") -> "list[str]":
+    return ["left", "right", *sorted(set(wiring) - {"left", "right"})]
 
 
 class Drive:
     """Two wheels and perhaps a hand. Positive is forward, clockwise and closing. All of it compiles."""
 
-    out_of_line = True  # resets pulse from many places, and a copy of the body in each is slow to compile
+    out_of_line = True
 
-    def __init__(self, robot: Robot, commands: "Commands", settings: "dict[str, Any]") -> None:
-        wiring = wiring_of(commands)
+    def __init__(self, robot: Robot, wiring: "Wiring", settings: "dict[str, Any]") -> None:
+        names = wheels_first(wiring)
         self.robot = robot
-        self.left_port, self.left_sign = PORTS.index(wiring["left"][0]), wiring["left"][1]
-        self.right_port, self.right_sign = PORTS.index(wiring["right"][0]), wiring["right"][1]
-        self.hand_port = 3 - self.left_port - self.right_port
-        self.hand_sign = wiring["hand"][1] if "hand" in wiring else 0
+        self.motors = Motors(robot, wiring, names, watched=2)
+        self.hand = names.index("hand") if "hand" in names else -1
         self.cm_per_degree = math.pi * settings["wheel_mm"] / 3600
         self.spin_per_degree = settings["wheel_mm"] / settings["track_mm"]  # body degrees per wheel degree
-        self.speeds = integers(3)  # of the last pulse, by port
+        self.speeds = integers(len(MOTOR_PORTS))
         self.advanced = 0.0  # centimetres in the last pulse, by the encoders
         self.spun = 0.0  # degrees in the last pulse, likewise
         self.stalled = False  # whether a wheel was held in the last pulse
 
+    def by_port(self, left: int, right: int, hand: int) -> "array[int]":
+        """Speeds for a pulse. They hold until the next call."""
+        speeds, ports, signs = self.speeds, self.motors.ports, self.motors.signs
+        speeds[ports[LEFT]] = left * signs[LEFT]
+        speeds[ports[RIGHT]] = right * signs[RIGHT]
+        if self.hand >= 0:
+            speeds[ports[self.hand]] = hand * signs[self.hand]
+        return speeds
+
     def pulse(self, left: int, right: int, hand: int, ms: int) -> None:
-        robot, speeds = self.robot, self.speeds
-        speeds[self.left_port] = left * self.left_sign
-        speeds[self.right_port] = right * self.right_sign
-        speeds[self.hand_port] = hand * self.hand_sign
-        left_before, right_before = robot.encoders[self.left_port], robot.encoders[self.right_port]
-        robot.pulse(speeds[0], speeds[1], speeds[2], ms)
-        left_turned = (robot.encoders[self.left_port] - left_before) * self.left_sign
-        right_turned = (robot.encoders[self.right_port] - right_before) * self.right_sign
-        self.advanced = (left_turned + right_turned) * 0.5 * self.cm_per_degree
-        self.spun = (left_turned - right_turned) * 0.5 * self.spin_per_degree
-        least = STALLED_BELOW * DEGREES_PER_PERCENT_MS * ms
-        self.stalled = abs(left_turned) < int(least * abs(left)) or abs(right_turned) < int(
-            least * abs(right)
-        )
+        self.motors.pulse(self.by_port(left, right, hand), ms)
+        self.reckon()
+
+    def reckon(self) -> None:
+        """Work out what the last pulse did."""
+        left, right = self.motors.turned(LEFT), self.motors.turned(RIGHT)
+        self.advanced = (left + right) * 0.5 * self.cm_per_degree
+        self.spun = (left - right) * 0.5 * self.spin_per_degree
+        self.stalled = self.motors.stalled
 
     def toward(self, cm: float, degrees: float) -> None:
         """One pulse that advances and spins by this much, or by as much of it as a pulse allows."""

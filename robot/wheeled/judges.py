@@ -6,7 +6,8 @@ from robot.wheeled.probing import Prober
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from robot.person import Person
-    from robot.wheeled.commands import Output
+
+    Output = tuple[int, ...]  # -1, 0 or +1 for each of the three ports that are probed
 
     Verdict = tuple[bool, str]  # and the reason for it
 
@@ -105,4 +106,4 @@ class PersonJudge(Judge):
         self.person.tell("Nothing was accepted. Watch once more.")
 
     def advice(self, command: str) -> str:
-        return "Every answer was no. Open the hand, and check that the motors are in ports A, B and C."
+        return "Every answer was no. Open the hand, and check that the motors are plugged in."

@@ -19,16 +19,15 @@ class Motor:
         self.high = math.inf
         self.speed = 0.0  # percent
         self.angle = 0.0  # degrees since the start
+        self.turned = 0.0  # degrees forward, in the last `advance`
 
-    def advance(self, seconds: float) -> float:
-        """Turn for a while, and return the degrees that the wheel or hand went forward."""
+    def advance(self, seconds: float) -> None:
         if self.speed == 0.0 or not self.present:
-            self.stalled = False
-            return 0.0
+            self.stalled, self.turned = False, 0.0
+            return
         before = self.angle
         angle = before + self.speed * self.top_speed * self.gain * seconds / MAX_SPEED
         self.stalled = self.blocked or not self.low <= angle <= self.high
         if self.stalled:
             angle = before if self.blocked else min(max(angle, self.low), self.high)
-        self.angle = angle
-        return (angle - before) * self.sign
+        self.angle, self.turned = angle, (angle - before) * self.sign

@@ -13,6 +13,7 @@ from gymnasium.wrappers import OrderEnforcing
 
 from learner.contracts import CUT_OFF, FAILED, GOAL, GOING, World
 from learner.errors import BadInput, RunFailed
+from robot.documents import TaskChoice
 from sim.gym.spaces import BINNING, number_observations
 
 PREFIX = "gym:"
@@ -60,17 +61,17 @@ class GymWorld(World):
         return RunFailed(f"{self.name} failed in {method}(): {type(error).__name__}: {error}")
 
 
-def resolve_gym(text: str) -> dict[str, Any]:
+def resolve_gym(text: str) -> TaskChoice:
     """The task for what follows `gym:`, once the environment is known to load and to fit a table."""
     match = TASK.fullmatch(text.strip())
     if not match:
         raise BadInput(f"Expected gym:ID or gym:ID:option=value, such as gym:FrozenLake-v1, not gym:{text}.")
-    task = {"name": PREFIX + match["id"], "options": _read_options(match["options"] or "")}
+    task: TaskChoice = {"name": PREFIX + match["id"], "options": _read_options(match["options"] or "")}
     build_gym(task, seed=0).env.close()
     return task
 
 
-def build_gym(task: dict[str, Any], seed: int) -> GymWorld:
+def build_gym(task: TaskChoice, seed: int) -> GymWorld:
     options = dict(task["options"])
     binning = {key: options.pop(key) for key in BINNING if key in options}
     with (

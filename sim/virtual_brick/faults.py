@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from learner.errors import BadInput, unknown
 
 FORM = re.compile(r"([a-z-]+)(?:=([^@+]+))?(?:@(\d{1,9}))?(?:\+(\d{1,9}(?:\.\d+)?))?")
-PORTS, MOTOR_PORTS = "[ABC1-4]+", "[ABC]+"
+PORTS, MOTOR_PORTS = "[A-D1-4]+", "[A-D]+"
 COUNT, AMOUNT, SIGNED = r"[1-9]\d{0,8}", r"\d{1,3}(\.\d+)?", r"-?\d{1,10}"
 
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from learner.errors import unknown
+from robot.description import sensors_of
+from robot.documents import Senses
 from sim.virtual_brick.linux.sysfs import Sysfs
 from sim.virtual_brick.machine import Machine
 from sim.virtual_brick.parts import Move
@@ -23,7 +25,10 @@ COLOURS = {(False, False): "off", (False, True): "green", (True, False): "red", 
 
 
 class Hardware:
-    """Use it in a `with` block. `speed` is how many times faster than real time it runs, at most."""
+    """Use it in a `with` block. `speed` is how many times faster than real time it runs, at most.
+
+    The settings' wiring gives its motors, and `senses` its sensors: by default, one of each kind.
+    """
 
     def __init__(
         self,
@@ -33,9 +38,12 @@ class Hardware:
         faults: Iterable[str] = (),
         identity: str | None = None,
         as_socket: bool = not HAS_PSEUDO_TERMINALS,
+        senses: Senses | None = None,
     ) -> None:
         self.identity = identity or LEGO_PREFIX + secrets.token_hex(3).upper()
-        self.machine = Machine(settings, seed, speed, self.identity)
+        self.machine = Machine(
+            settings, seed, speed, self.identity, None if senses is None else sensors_of(senses)
+        )
         self.as_socket = as_socket
         self.on_back: Callable[[], object] = lambda: None
         self.resources = contextlib.ExitStack()

@@ -13,12 +13,20 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from robot.backends.seam import PORTS
-from sim.robot import make_robot
+from robot.description import MOTOR_PORTS, SENSE_NAMES, SENSOR_PORTS, Sensor, sensors_of
+from sim.robot import make_body
 from sim.virtual_brick.faults import Switches
-from sim.virtual_brick.parts import EV3_SENSORS, NXT_SENSORS, Mode, Model, Move, PluggedMotor, PluggedSensor
+from sim.virtual_brick.parts import (
+    EV3_SENSORS,
+    NXT_SENSORS,
+    Mode,
+    Model,
+    Move,
+    PluggedMotor,
+    PluggedSensor,
+    models_for,
+)
 
-INPUTS = "1234"
 PATIENCE = 1.0  # real seconds for which the clock stands still while a program thinks
 SLACK = 0.05  # real seconds of lateness that the next waits make up for
 MOVES_KEPT = 100_000
@@ -26,9 +34,18 @@ PROXIMITY_CM = 0.7  # for each count of the infrared sensor
 
 
 class Machine:
-    def __init__(self, settings: dict[str, Any], seed: int, speed: float, identity: str) -> None:
-        self.robot = make_robot(settings, seed)
-        self.body, self.sensors = self.robot.body, self.robot.sensors
+    def __init__(
+        self,
+        settings: dict[str, Any],
+        seed: int,
+        speed: float,
+        identity: str,
+        sensors: tuple[Sensor, ...] | None,
+    ) -> None:
+        """Without `sensors`, it has one of each kind."""
+        self.body = make_body(settings, seed)
+        self.hub = self.body.hub
+        self.sensors = sensors
         self.settings = settings
         self.speed = speed
         self.identity = identity
@@ -40,8 +57,8 @@ class Machine:
         self.inputs: dict[str, PluggedSensor] = {}
         self.motor_numbers, self.sensor_numbers = itertools.count(), itertools.count()
         self.moves: deque[Move] = deque(maxlen=MOVES_KEPT)
-        self.driven = (0.0, 0.0, 0.0)
-        self.old_readings: dict[str, tuple[float, ...]] = {}
+        self.driven = [0.0] * len(MOTOR_PORTS)
+        self.old_readings: dict[tuple[str, str], tuple[float, ...]] = {}  # by port and sense
         self.is_first_look = False
 
         self.presses: deque[str] = deque()
@@ -56,7 +73,7 @@ class Machine:
 
     @property
     def now(self) -> float:
-        return self.body.seconds
+        return self.hub.seconds
 
     def catch_up(self) -> None:
         """Let the time pass for which nobody has been in charge of the clock."""
@@ -97,8 +114,12 @@ class Machine:
             self.attended_until = self.synced + PATIENCE
             if lag and (seconds > lag or not self.old_readings):
                 self._advance(max(0.0, seconds - lag))
-                senses = {mode.sense for sensor in self.inputs.values() for mode in sensor.model.modes}
-                self.old_readings = {sense: self._sense(sense) for sense in sorted(senses)}
+                senses = {
+                    (mode.sense, port) for port, each in self.inputs.items() for mode in each.model.modes
+                }
+                self.old_readings = {
+                    (port, sense): self._sense(port, sense) for sense, port in sorted(senses)
+                }
                 seconds = min(seconds, lag)
             else:
                 self.old_readings = {}
@@ -117,48 +138,55 @@ class Machine:
     def _roll(self, seconds: float) -> None:
         if seconds < 1e-9:
             return
-        moves = (self.motors[port].move if port in self.motors else None for port in PORTS)
-        a, b, c = (move.speed if move else 0.0 for move in moves)
-        if (a, b, c) != self.driven:  # each call draws the wheels' grip afresh
-            self.driven = a, b, c
-            self.body.drive(a, b, c)
+        moves = (self.motors[port].move if port in self.motors else None for port in MOTOR_PORTS)
+        speeds = [move.speed if move else 0.0 for move in moves]
+        if speeds != self.driven:  # each call draws the wheels' grip afresh
+            self.driven = speeds
+            self.body.drive(speeds)
         self.body.advance(seconds)
 
     def apply_faults(self) -> None:
         faults, arena = self.faults, self.settings["arena"]
         drift = sum(float(each.value) * faults.age(each) / 60 for each in faults.on("light-drift"))
-        self.sensors.room_light = faults.amount("room-light", arena["room_light"]) + drift
-        self.sensors.lamp_on = self.settings["lamp"]["on"] and not faults.on("lamp-off")
+        lamp_on = self.settings["lamp"]["on"] and not faults.on("lamp-off")
+        self.body.set_light(faults.amount("room-light", arena["room_light"]) + drift, lamp_on)
         self._plug_motors(faults.ports("unplug"), faults.ports("blocked"))
         models = NXT_SENSORS if faults.on("nxt-sensors") else EV3_SENSORS
-        self._plug_sensors(faults.ports("unplug"), models[::-1] if faults.on("other-ports") else models)
+        plugged = (
+            dict(zip(SENSOR_PORTS, models, strict=True))
+            if self.sensors is None
+            else models_for(self.sensors, models)
+        )
+        if faults.on("other-ports"):
+            plugged = {SENSOR_PORTS[-int(port)]: model for port, model in plugged.items()}
+        self._plug_sensors(faults.ports("unplug"), plugged)
         if faults.spend("wrong-mode"):
             for sensor in self.inputs.values():
                 self.set_mode(sensor, sensor.model.modes[0])
 
     def _plug_motors(self, unplugged: str, blocked: str) -> None:
-        always_blocked = [getattr(self.body, role) for role in self.settings["body"]["blocked"]]
-        for port, motor in zip(PORTS, self.body.motors, strict=True):
+        always_blocked = [self.hub.named.get(role) for role in self.settings["body"]["blocked"]]
+        for port, motor in zip(MOTOR_PORTS, self.hub.motors, strict=True):
             motor.blocked = port in blocked or motor in always_blocked
             if port in unplugged and port in self.motors:
                 self._end_move(self.motors.pop(port))
             elif motor.present and port not in unplugged and port not in self.motors:
                 self.motors[port] = PluggedMotor(port, next(self.motor_numbers), motor, motor.angle)
 
-    def _plug_sensors(self, unplugged: str, models: tuple[Model, ...]) -> None:
-        for port, model in zip(INPUTS, models, strict=True):
-            if port in unplugged:
+    def _plug_sensors(self, unplugged: str, models: dict[str, Model]) -> None:
+        for port in SENSOR_PORTS:
+            model = models.get(port)
+            if port in unplugged or not model:
                 self.inputs.pop(port, None)
             elif port not in self.inputs or self.inputs[port].model is not model:
                 self.inputs[port] = PluggedSensor(port, next(self.sensor_numbers), model, model.modes[0])
 
     def set_out(self) -> None:
-        """What a teacher does before each run: open the hand, and stand the robot facing the lamp."""
-        hand = self.body.hand
-        for plugged in self.motors.values():
-            plugged.zero -= hand.angle if plugged.motor is hand else 0.0
-        hand.angle = 0.0
-        self.robot.set_out()
+        """What a teacher does before each run. The motors count none of it, as if unplugged meanwhile."""
+        angles = [plugged.motor.angle for plugged in self.motors.values()]
+        self.body.put_back()
+        for plugged, angle in zip(self.motors.values(), angles, strict=True):
+            plugged.zero += plugged.motor.angle - angle
         self.is_first_look, self.old_readings = True, {}
 
     def run(self, motor: PluggedMotor, speed: float, ms: float | None) -> None:
@@ -197,24 +225,24 @@ class Machine:
 
     def read(self, sensor: PluggedSensor) -> tuple[float, ...]:
         if sensor.stale and self.now < sensor.ready - 1e-9:
-            return self._sense(sensor.stale.sense)
+            return self._sense(sensor.port, sensor.stale.sense)
         sense = sensor.mode.sense
         if self.is_first_look and sense in ("ambient", "beacon", "reflect"):
             self.is_first_look = False
-            if sense == "reflect":  # a robot that looks down is meant to be on the track
-                self.robot.placement.start_on_track()
+            if sense == "reflect":  # the only sign that this program is meant for the track
+                self.body.fit(sensors_of([sense]))
                 self.old_readings = {}
-        return self.old_readings.get(sense) or self._sense(sense)
+        return self.old_readings.get((sensor.port, sense)) or self._sense(sensor.port, sense)
 
-    def _sense(self, sense: str) -> tuple[float, ...]:
-        if sense == "beacon":
-            return *self.sensors.beacon(), *(0, -128) * 3  # no beacon on the other three channels
+    def _sense(self, port: str, sense: str) -> tuple[float, ...]:
         if sense == "proximity":
-            return (min(100, round(self.sensors.ultrasonic() / PROXIMITY_CM)),)
-        return (getattr(self.sensors, "ultrasonic" if sense == "distance" else sense)(),)
+            return (min(100, round(self._sense(port, "distance")[0] / PROXIMITY_CM)),)
+        own = (each.number for each in self.sensors or () if (each.port, each.sense.name) == (port, sense))
+        values = self.body.sense(SENSE_NAMES.index(sense), next(own, 0))
+        return (*values, *(0, -128) * 3) if sense == "beacon" else values[:1]  # three channels have no beacon
 
     def volts(self) -> float:
-        return self.faults.amount("battery", self.body.battery)
+        return self.faults.amount("battery", self.hub.battery)
 
     def button(self) -> str | None:
         """The button that is down. A press lasts for one look, after one look that finds none down."""

@@ -6,6 +6,7 @@ Their names and numbers are stated here afresh, so that a slip in `robot.devices
 import math
 from dataclasses import dataclass, field
 
+from robot.description import SENSOR_PORTS, Sensor
 from sim.bodies.motor import LARGE, Motor
 
 
@@ -39,6 +40,17 @@ NXT_SENSORS = (
     Model("lego-nxt-light", 2, (Mode("REFLECT", "reflect", 1), Mode("AMBIENT", "ambient", 1)), 0.02),
     Model("lego-nxt-us", 5, (Mode("US-DIST-CM", "distance"),)),
 )
+
+
+def models_for(sensors: tuple[Sensor, ...], models: tuple[Model, ...]) -> dict[str, Model]:
+    """By port, the devices that a builder would plug in for these sensors."""
+    free = (port for port in SENSOR_PORTS if all(sensor.port != port for sensor in sensors))
+    return {
+        sensor.port or next(free): next(
+            model for model in models if any(mode.sense == sensor.sense.name for mode in model.modes)
+        )
+        for sensor in sensors
+    }
 
 
 @dataclass

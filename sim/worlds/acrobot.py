@@ -8,6 +8,7 @@ The defaults are Gymnasium's Acrobot-v1, but for that last reward. The task of M
 (1999) is `acrobot:start=0,cost=0,limit=0`, and their weak variant adds `torque=0.1`.
 """
 
+from array import array
 from math import pi
 
 from learner.contracts import GOAL, GOING, World
@@ -141,8 +142,8 @@ class Acrobot(World):
         cell = cell * self.speeds + bin_of(self.u * (0.5 / TOP_U), self.speeds)
         return cell * self.speeds + bin_of(self.v * (0.5 / TOP_V), self.speeds)
 
-    def details(self) -> tuple[float, ...]:
-        return self.a, self.b, self.u, self.v
+    def record(self, row: "array[float]", start: int) -> None:
+        row[start], row[start + 1], row[start + 2], row[start + 3] = self.a, self.b, self.u, self.v
 
 
 build = Acrobot

@@ -8,6 +8,8 @@ takes no account of time, or of the other crane's delay.
 Between conflicts the yard runs by itself, so a step here is one crane's choice.
 """
 
+from array import array
+
 from learner.contracts import GOAL, GOING, World
 from learner.options import Option
 from learner.rng import Random
@@ -88,9 +90,10 @@ class Cranes(World):
         job = leg if self.sees_task else leg & 1
         return self.turn * self.percepts + 4 * job + 2 * (other_leg & 1) + other_is_right
 
-    def details(self) -> tuple[float, ...]:
-        cranes, minutes = self.yard.cranes, self.yard.ticks / TICKS_PER_MINUTE
-        return minutes, float(cranes[0].place), float(cranes[1].place), float(cranes[2].place)
+    def record(self, row: "array[float]", start: int) -> None:
+        row[start] = self.yard.ticks / TICKS_PER_MINUTE
+        for crane in range(3):
+            row[start + 1 + crane] = self.yard.cranes[crane].place
 
 
 build = Cranes

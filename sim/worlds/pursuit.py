@@ -146,8 +146,10 @@ class Pursuit(World):
             return torus.sight_back[self.first] * IN_VIEW + torus.sight[self.between]
         return PERCEPTS + torus.sight_back[self.second] * IN_VIEW + torus.sight_back[self.between]
 
-    def details(self) -> tuple[float, ...]:
-        return self.position(0) + self.position(self.first) + self.position(self.second)
+    def record(self, row: "array[float]", start: int) -> None:
+        row[start], row[start + 1] = self.position(0)
+        row[start + 2], row[start + 3] = self.position(self.first)
+        row[start + 4], row[start + 5] = self.position(self.second)
 
     def position(self, offset: int) -> tuple[float, float]:
         size = self.torus.size

@@ -14,7 +14,8 @@ from bricklearn.runs import folders
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
 from robot.backends.seam import DeviceLost
-from robot.backends.stock.robot import SerialRobot
+from robot.backends.stock.robot import StockRobot
+from robot.backends.stock.serial_port import SerialTransport
 from sim.virtual_brick.hardware import Hardware
 
 ROOT = Path(__file__).parents[2]
@@ -71,7 +72,9 @@ class Bench:
     def robot(self, route):
         if route == "ev3dev":
             return RemoteRobot(self.spawn(Path(__file__).with_name("robot_server.py")))
-        return self.cleanup.enter_context(contextlib.closing(SerialRobot(self.hardware.serial_port)))
+        return self.cleanup.enter_context(
+            contextlib.closing(StockRobot(SerialTransport(self.hardware.serial_port)))
+        )
 
     def plan(self, actions, config="", folder=None, commands=WIRING):
         (file := self.home / "settings.toml").write_text(config)
@@ -112,8 +115,8 @@ def real_python():
 def make_bench(tmp_path):
     with contextlib.ExitStack() as cleanup:
 
-        def make(*faults, speed=1e6, python=sys.executable, **options):
-            settings = load_settings(None, None)["sim"]
+        def make(*faults, speed=1e6, python=sys.executable, settings=None, **options):
+            settings = settings or load_settings()["sim"]
             hardware = cleanup.enter_context(Hardware(settings, speed=speed, faults=faults, **options))
             (home := tmp_path / hardware.identity).mkdir()
             return Bench(hardware, home, python, cleanup)

@@ -13,5 +13,7 @@ for line in sys.stdin:
         reply = {"result": getattr(robot, method)(*arguments)}
     except RunFailed as error:
         reply = {"error": type(error).__name__, "message": str(error)}
-    readings = {name: getattr(robot, name) for name in ("light", "touch", "distance", "battery", "seconds")}
+    readings = {
+        name: getattr(robot, name) for name in ["battery", "seconds"] + [each.name for each in robot.sensors]
+    }
     print(json.dumps(dict(reply, readings=dict(readings, encoders=list(robot.encoders)))), flush=True)

@@ -9,7 +9,7 @@ from learner.errors import RunFailed
 from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
 from sim.robot import make_robot
 
-FORWARD, SPIN = (40, 0, -40), (40, 0, 40)
+FORWARD, SPIN = (40, 0, -40, 0), (40, 0, 40, 0)
 SLOW = pytest.mark.slow
 
 
@@ -27,14 +27,19 @@ SLOW = pytest.mark.slow
 def build(request, make_bench):
     route, _, variant = request.param.partition("-")
 
-    def build(without_hand=False):
+    def build(without_hand=False, wiring=None, senses=None):
+        """By default the usual wheeled robot, with one sensor of each kind."""
+        settings = load_settings()["sim"]
+        settings["body"]["missing"] = ["hand"] * without_hand
+        settings["wiring"], settings["bench"]["travel_deg"] = wiring or settings["wiring"], 180
         if route == "sim":
-            settings = load_settings(None, None)["sim"]
-            settings["body"]["missing"] = ["hand"] * without_hand
             return make_robot(settings, 0)
-        faults = ["nxt-sensors"] * (variant == "nxt") + ["unplug=B"] * without_hand
         options = {"python": request.getfixturevalue("real_python")} if variant == "3.5.3" else {}
-        return make_bench(*faults, as_socket=variant == "socket", **options).robot(route)
+        faults = ["nxt-sensors"] * (variant == "nxt")
+        bench = make_bench(
+            *faults, settings=settings, senses=senses, as_socket=variant == "socket", **options
+        )
+        return bench.robot(route)
 
     return build
 
@@ -42,7 +47,7 @@ def build(request, make_bench):
 def test_opening_takes_readings_and_moves_nothing(build):
     robot = build()
     robot.open(("ambient", "touch"), 3)
-    assert list(robot.encoders) == [0, 0, 0]
+    assert list(robot.encoders) == [0, 0, 0, 0]
     assert robot.seconds == 0
     assert robot.battery == pytest.approx(8)
     assert (type(robot.light), type(robot.touch)) == (int, int)
@@ -54,19 +59,19 @@ def test_opening_takes_readings_and_moves_nothing(build):
 def test_a_pulse_turns_each_motor_by_its_speed_and_time(build):
     robot = build()
     robot.open(("touch",), 3)
-    robot.pulse(20, 10, -50, 300)
-    assert list(robot.encoders) == pytest.approx([63, 47, -157], abs=3)
+    robot.pulse((20, 10, -50, 0), 300)
+    assert list(robot.encoders) == pytest.approx([63, 47, -157, 0], abs=3)
     assert 0.3 <= robot.seconds < 0.5
-    robot.pulse(-MAX_SPEED, 0, MAX_SPEED, MAX_PULSE_MS)
-    assert list(robot.encoders) == pytest.approx([63 - 420, 47, -157 + 420], abs=6)
+    robot.pulse((-MAX_SPEED, 0, MAX_SPEED, 0), MAX_PULSE_MS)
+    assert list(robot.encoders) == pytest.approx([63 - 420, 47, -157 + 420, 0], abs=6)
 
 
 def test_without_speed_or_time_a_pulse_only_waits(build):
     robot = build()
     robot.open(("touch",), 3)
-    robot.pulse(0, 0, 0, 400)
-    robot.pulse(50, 50, 50, 0)
-    assert list(robot.encoders) == [0, 0, 0]
+    robot.pulse((0, 0, 0, 0), 400)
+    robot.pulse((50, 50, 50, 0), 0)
+    assert list(robot.encoders) == [0, 0, 0, 0]
     assert 0.399 < robot.seconds < 0.6
 
 
@@ -76,11 +81,11 @@ def test_food_is_brighter_when_near_is_felt_and_is_not_seen_behind(build, sense)
     robot.open((sense, "touch"), 3)
     far = robot.light
     for _ in range(4):
-        robot.pulse(*FORWARD, 400)
+        robot.pulse(FORWARD, 400)
     assert robot.touch == 1
     assert robot.light > far
     for _ in range(2):
-        robot.pulse(*SPIN, 400)
+        robot.pulse(SPIN, 400)
     assert robot.touch == 0
     assert robot.light < 10
 
@@ -89,7 +94,7 @@ def test_distance_is_in_centimetres(build):
     robot = build()
     robot.open(("distance",), 2)
     assert robot.distance == pytest.approx(17.5, abs=4)
-    robot.pulse(*FORWARD, 400)
+    robot.pulse(FORWARD, 400)
     assert robot.distance == pytest.approx(9, abs=4)
 
 
@@ -97,7 +102,7 @@ def test_reflected_light_tells_the_line_from_the_floor(build):
     robot = build()
     robot.open(("reflect",), 2)
     assert robot.light < 15
-    robot.pulse(*SPIN, 300)
+    robot.pulse(SPIN, 300)
     assert robot.light > 50
 
 
@@ -106,15 +111,33 @@ def test_a_missing_motor_is_refused_only_if_needed_and_otherwise_does_nothing(bu
         build(without_hand=True).open(("touch",), 3)
     robot = build(without_hand=True)
     robot.open(("touch",), 2)
-    robot.pulse(0, 50, 0, 200)
-    assert list(robot.encoders) == [0, 0, 0]
+    robot.pulse((0, 50, 0, 0), 200)
+    assert list(robot.encoders) == [0, 0, 0, 0]
+
+
+SWITCHES = {"down": "touch:2", "up": "touch:4"}
+
+
+def test_one_motor_on_port_d_swings_between_two_touch_sensors(build):
+    robot = build(wiring={"arm": ["D", 1]}, senses=SWITCHES)
+    robot.open(SWITCHES, "D")
+    seen = [(robot.down, robot.up, list(robot.encoders))]
+    for speed in (50, -50):
+        robot.pulse((0, 0, 0, speed), 400)
+        seen.append((robot.down, robot.up, list(robot.encoders)))
+    assert seen == [(0, 0, [0, 0, 0, 0]), (0, 1, [0, 0, 0, 90]), (1, 0, [0, 0, 0, -90])]
+
+
+def test_a_named_port_without_a_motor_is_refused(build):
+    with pytest.raises(RunFailed, match="motors in ports A, D"):
+        build().open((), "AD")
 
 
 def test_closing_is_harmless_before_opening_and_twice(build):
     robot = build()
     robot.close()
     robot.open(("touch",), 3)
-    robot.pulse(*SPIN, 100)
+    robot.pulse(SPIN, 100)
     turned = list(robot.encoders)
     assert robot.reconnect()
     assert list(robot.encoders) == turned

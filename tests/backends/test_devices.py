@@ -7,7 +7,7 @@ from robot.backends.seam import DeviceLost
 
 pytestmark = pytest.mark.parametrize("route", ["ev3dev", "serial"])
 LAMP = ("ambient", "touch")
-SPIN = (40, 0, 40, 300)
+SPIN = (40, 0, 40, 0), 300
 
 
 def test_sensors_are_found_by_type_in_any_port(make_bench, route):
@@ -23,7 +23,7 @@ def test_all_that_is_missing_is_in_one_table_before_anything_moves(make_bench, r
         bench.robot(route).open(LAMP, 3)
     assert str(failure.value).splitlines()[1:-1] == [
         "  Expected                                Found",
-        "  3 motors in ports A, B, C               large motor in A, large motor in C",
+        "  3 motors in ports A to D                large motor in A, large motor in C",
         "  EV3 colour sensor or NXT light sensor   nothing",
         "  EV3 touch sensor or NXT touch sensor    EV3 touch sensor in 1",
         "  (not needed)                            EV3 infrared sensor in 2, EV3 ultrasonic sensor in 4",
@@ -62,7 +62,7 @@ def test_a_sensor_that_falls_back_gives_no_reading_in_the_wrong_mode(make_bench,
     robot.open((sense,), 3)
     for _ in range(3):
         bench.hardware.switch_on("wrong-mode")
-        robot.pulse(0, 0, 0, 0)
+        robot.pulse((0, 0, 0, 0), 0)
         assert least <= robot.light <= most
 
 

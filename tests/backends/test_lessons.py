@@ -142,7 +142,7 @@ def test_a_policy_carries_over_to_a_brighter_room(make_bench, cli):
     over_serial(cli, dim, 800)
     assert over_serial(cli, bright, 200, "", "--from", dim.folder)[0] == 0
     assert foods(bright) >= 3
-    assert bright.lines("log.jsonl")[0]["calibration"]["dark"] == pytest.approx(30, abs=2)
+    assert bright.lines("log.jsonl")[0]["setup"]["calibration"]["dark"] == pytest.approx(30, abs=2)
 
 
 def test_a_dip_in_the_battery_is_logged_and_a_flat_one_stops_the_run(make_bench, train):

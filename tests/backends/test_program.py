@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from robot.runs.run import load_plan, save_plan
+from bricklearn.runs.summary import commands_in
+from robot.runs.plan import load_plan, save_plan
 
 SLOW = pytest.mark.slow
 PAST_SET_UP = 5  # steps
@@ -65,7 +66,7 @@ def test_python_3_5_3_needs_nothing_but_ev3dev2_and_learns_what_the_laptop_repla
     bench = make_bench(python=real_python)
     assert bench.finish(bench.spawn("-c", "import numpy")).returncode == 1
     assert bench.program("run", bench.plan(500, commands=None), "--yes").returncode == 0
-    assert bench.lines("log.jsonl")[0]["commands"]["move"] == {"A": 1, "C": -1}
+    assert commands_in(bench.lines("log.jsonl")[0])["move"] == {"A": 1, "C": -1}
     assert sum(step["reward"] for step in bench.steps()) >= 5
     assert replays(cli, bench)
 
@@ -90,7 +91,7 @@ def test_a_signal_in_mid_step_stops_safely_and_the_run_resumes(make_bench, cli, 
     assert [end["reason"] for end in bench.events("end")] == ["stopped"] * (number != signal.SIGKILL)
 
     bench.hardware.machine.speed = 1e6
-    save_plan(str(bench.folder), dict(load_plan(str(bench.folder)), actions=len(kept) + 10))
+    save_plan(str(bench.folder), dict(load_plan(str(bench.folder)), budget=len(kept) + 10))
     assert bench.program("run", bench.folder, "--yes").returncode == 0
     assert bench.steps()[:-10] == kept
     assert replays(cli, bench)
@@ -198,7 +199,7 @@ def test_a_person_judges_the_commands(make_bench, where):
         else:
             print(message["id"], "yes" if yes else "no", file=process.stdin, flush=True)
     assert message["status"] == 0, message
-    assert bench.lines("log.jsonl")[0]["commands"] == dict(
+    assert commands_in(bench.lines("log.jsonl")[0]) == dict(
         zip(("hand", "move", "turn"), meant.values(), strict=True)
     )
 
@@ -206,7 +207,7 @@ def test_a_person_judges_the_commands(make_bench, where):
 def test_from_the_menu_it_needs_no_laptop_and_uses_no_other_bricks_calibration(make_bench):
     bench = make_bench()
     deployed = str(bench.plan(20, folder=bench.home / "bricklearn"))
-    another_robot = {"origin": {"brick": "001653000000"}, "calibration": {"food": "lamp"}}
+    another_robot = {"origin": {"brick": "001653000000"}, "stored_calibration": {"food": "lamp"}}
     save_plan(deployed, load_plan(deployed) | another_robot)
     process = bench.start("menu")
 
@@ -219,12 +220,12 @@ def test_from_the_menu_it_needs_no_laptop_and_uses_no_other_bricks_calibration(m
     bench.folder = Path(deployed, "runs", Path(deployed, "latest").read_text())
     header = bench.lines("log.jsonl")[0]
     assert header["origin"] == {"brick": bench.hardware.identity, "run": bench.folder.name}
-    assert (header["declared"], bench.events("calibration")[0]["stored"]) == (None, False)
+    assert (header["declared_wiring"], bench.events("calibration")[0]["stored"]) == (None, False)
     assert len(bench.steps()) == 20
     bench.hardware.press("enter")
     assert process.wait(60) == 0
 
-    save_plan(str(bench.folder), dict(load_plan(str(bench.folder)), actions=30))
+    save_plan(str(bench.folder), dict(load_plan(str(bench.folder)), budget=30))
     bench.hardware.machine.presses.clear()
     bench.start("menu")
     bench.until(lambda: "Go on from step 20 of 30?" in bench.hardware.screen())
@@ -254,7 +255,7 @@ def test_a_failing_card_stops_safely_and_the_run_resumes(make_bench, cli, fault,
     kept = bench.steps()
 
     bench.hardware.switch_off(fault)
-    save_plan(str(bench.folder), dict(load_plan(str(bench.folder)), actions=len(kept) + 10))
+    save_plan(str(bench.folder), dict(load_plan(str(bench.folder)), budget=len(kept) + 10))
     assert bench.program("run", bench.folder, "--yes").returncode == 0
     assert bench.steps()[:-10] == kept
     assert replays(cli, bench)

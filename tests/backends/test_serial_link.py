@@ -2,10 +2,11 @@ import pytest
 
 from learner.errors import BadInput, RunFailed
 from robot.backends.seam import DeviceLost
-from robot.backends.stock.link import SerialLink
-from robot.backends.stock.robot import SerialRobot
+from robot.backends.stock.link import Link
+from robot.backends.stock.robot import StockRobot
+from robot.backends.stock.serial_port import SerialTransport
 
-SPIN = (40, 0, 40, 100)
+SPIN = (40, 0, 40, 0), 100
 
 
 @pytest.fixture
@@ -21,8 +22,8 @@ def opened(make_bench):
 
 def test_an_action_is_one_round_trip_and_keeps_the_brick_awake(opened, monkeypatch):
     _, robot = opened()
-    sent, exchange = [], SerialLink.exchange
-    monkeypatch.setattr(SerialLink, "exchange", lambda *given: sent.append(given[1]) or exchange(*given))
+    sent, exchange = [], Link.exchange
+    monkeypatch.setattr(Link, "exchange", lambda *given: sent.append(given[1]) or exchange(*given))
     robot.pulse(*SPIN)
     (request,) = sent
     assert b"\x90" in request.code
@@ -47,7 +48,7 @@ def test_a_move_whose_reply_does_not_come_is_void_and_is_not_repeated(opened, fa
     assert robot.reconnect()
     assert bench.hardware.pulses() == 2
     before = robot.encoders[0]
-    robot.pulse(-40, 0, -40, 100)
+    robot.pulse((-40, 0, -40, 0), 100)
     assert robot.encoders[0] - before == pytest.approx(-41.6, abs=1)
 
 
@@ -59,7 +60,7 @@ def test_a_sensor_that_keeps_giving_nan_is_lost(opened):
 
 def test_a_survey_moves_nothing(make_bench):
     bench = make_bench()
-    facts = SerialRobot(bench.hardware.serial_port).survey()
+    facts = StockRobot(SerialTransport(bench.hardware.serial_port)).survey()
     assert facts["identity"] == bench.hardware.identity
     assert (facts["name"], facts["firmware"], facts["battery"]) == ("EV3", "V1.04H", 8)
     assert facts["motors"] == {"A": "large motor", "B": "medium motor", "C": "large motor"}
@@ -78,11 +79,11 @@ def test_a_port_that_is_wrong_absent_or_no_brick_is_named(tmp_path, monkeypatch)
     monkeypatch.setattr("robot.backends.stock.robot.FIRST_REPLY_SECONDS", 0)
     monkeypatch.setattr("robot.backends.stock.robot.REPLY_SECONDS", 0)
     with pytest.raises(BadInput, match="serial:pigeon://1"):
-        SerialRobot("pigeon://1").survey()
+        StockRobot(SerialTransport("pigeon://1")).survey()
     with pytest.raises(RunFailed, match=r"Cannot open serial:.*absent"):
-        SerialRobot(str(tmp_path / "absent")).survey()
+        StockRobot(SerialTransport(str(tmp_path / "absent"))).survey()
     with pytest.raises(RunFailed, match="serial:loop:// does not answer"):
-        SerialRobot("loop://").survey()
+        StockRobot(SerialTransport("loop://")).survey()
 
 
 def test_a_link_that_closes_fails_the_run(opened):

@@ -27,7 +27,7 @@ def contents():
     [
         ("cliff", "seed", "7", '"seed"'),
         ("cliff", "seed", 7, "not as in log.jsonl"),
-        ("cliff", "actions", None, '"actions"'),
+        ("cliff", "budget", None, '"budget"'),
         ("cliff", "task.name", "clif", "Did you mean 'cliff'"),
         ("cliff", "learner.options.alpha", 7, "alpha"),
         ("cliff", "start", {"a": 1}, '"start"'),
@@ -35,7 +35,7 @@ def contents():
         ("grid", "task.attachments", {}, "attachments"),
         ("line", "settings.sim.body", [], '"settings.sim.body"'),
         ("line", "settings.robot.pulse_ms", 10**30, '"settings.robot.pulse_ms"'),
-        ("line", "declared", {"left": ["A", 1]}, '"declared"'),
+        ("line", "declared_wiring", {"left": ["A", 1]}, "needs the right too"),
     ],
 )
 def test_an_edited_plan_is_refused_and_nothing_changes(cli, task, field, value, words):
@@ -94,7 +94,7 @@ def test_a_run_outlives_its_map(cli):
         ("learner.name", "qq", "Did you mean 'q'"),
         ("world.percepts", 10**12, "limit"),
         ("world.agents", 10**4, "limit"),
-        ("actions", 10**400, '"actions"'),
+        ("budget", 10**400, '"budget"'),
     ],
     ids=lambda part: str(part)[:14],
 )
@@ -107,13 +107,13 @@ def test_an_edited_header_is_refused_with_its_field(cli, command, field, value, 
     assert words in finished.err
 
 
-@pytest.mark.parametrize("field", ["commands", "commands.turn", "calibration"])
+@pytest.mark.parametrize("field", ["setup.wiring", "setup.wiring.left", "setup.calibration"])
 def test_a_robot_does_not_go_on_without_its_set_up(cli, field):
     cli("demo", "--actions", 20, "--out", "run")
-    edit("log.jsonl", field, None if field == "calibration" else {})
+    edit("log.jsonl", field, None if field == "setup.calibration" else {})
     finished = cli(*RESUME)
     assert finished.status == 2
-    assert f'"{field.partition(".")[0]}"' in finished.err
+    assert f'"{field.removesuffix(".left")}"' in finished.err
 
 
 def test_replay_says_when_the_log_lacks_steps(cli):

@@ -10,6 +10,7 @@ from bricklearn.runs import replay
 from bricklearn.runs.chunks import read_chunks
 from learner.errors import BadInput
 from robot.runs.log_reader import open_log
+from robot.wheeled.commands import commands_of
 
 LOG, POLICY = Path("run/log.jsonl"), Path("run/policy.json")
 
@@ -40,10 +41,10 @@ def test_pandas_and_duckdb_read_the_log_as_it_is(result):
 
 def test_the_header_holds_all_that_was_resolved(result):
     header = json.loads(LOG.read_text().splitlines()[0])
-    assert (header["version"], header["seed"], header["backend"]) == (1, 0, "sim")
+    assert (header["version"], header["seed"], header["backend"]) == (2, 0, "sim")
     assert header["learner"]["options"]["gamma"] == 0.9
-    assert header["commands"] == result["commands"]
-    assert header["calibration"] and header["settings"]["sim"] and header["settings"]["robot"]
+    assert commands_of(header["setup"]["wiring"]) == result["commands"]
+    assert header["setup"]["calibration"] and header["settings"]["sim"] and header["settings"]["robot"]
 
 
 def test_replay_notices_a_changed_reward(cli, result):
@@ -104,7 +105,7 @@ def test_a_log_as_people_and_crashes_leave_it_still_opens(cli, result, resave):
         (9, lambda step: step | {"reward": "1"}, 'line 9: the field "reward"'),
         (9, lambda step: step | {"step": 7}, 'line 9: the field "step"'),
         (9, lambda step: [], "line 9"),
-        (1, lambda header: header | {"version": 2}, "upgrading"),
+        (1, lambda header: header | {"version": 3}, "upgrading"),
         (1, lambda header: header | {"world": {}}, '"world.percepts"'),
     ],
 )

@@ -203,7 +203,12 @@ def test_ctrl_c_during_the_report_still_gives_the_result(cli, monkeypatch):
 
 
 def test_a_disk_too_full_for_the_report_is_a_failure_and_keeps_the_run(cli, monkeypatch):
-    monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    def replace_unless_report(old, new, replace=os.replace):
+        if new.endswith(".html"):
+            raise OSError(errno.ENOSPC, "No space left")
+        replace(old, new)
+
+    monkeypatch.setattr(os, "replace", replace_unless_report)
     finished = cli("train", "cliff", "--out", "run")
     assert finished.status == 1
     assert "report.html: No space left" in finished.err

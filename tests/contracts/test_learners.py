@@ -13,7 +13,7 @@ from learner.catalogue import LEARNERS, make_learner, resolve
 from learner.contracts import GOING, NO_ACTION, OUTCOMES
 from learner.errors import BadInput
 from learner.loop import Trial, Watcher
-from robot.runs.log_reader import Replayer
+from robot.runs.replay import Replayer
 from sim.compiler import Twin
 
 VARIANTS = [

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from bricklearn.plans import Request, make_plan
-from bricklearn.runs.simulated import Recorder
+from bricklearn.runs.simulated import StepBatch
 from bricklearn.simulation import Simulation
 from learner.contracts import GOING, OUTCOMES
 from robot.tasks import BUILT_IN
@@ -19,7 +19,7 @@ TASKS = [*BUILT_IN, *WORLDS]
 
 def recorded(task, seed):
     trial = Simulation(make_plan(Request(task, "q:epsilon=0.5"))).trial(seed)
-    trial.watcher = Recorder(trial.world)
+    trial.watcher = StepBatch(trial.world)
     return trial
 
 

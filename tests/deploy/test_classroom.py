@@ -40,7 +40,10 @@ def test_a_clone_at_the_same_address_gets_neither_the_calibration_nor_the_run(br
     original = bricks(speed=1000)
     first = cli("deploy", original.address, *forage).json["run"]
     again = cli("deploy", original.address, "--json", "--yes", "--actions", 1, "--detach", *forage[-2:])
-    assert lines(f"{first}/log.jsonl")[0]["calibration"] == plan_of(again.json["run"])["calibration"]
+    assert (
+        lines(f"{first}/log.jsonl")[0]["setup"]["calibration"]
+        == plan_of(again.json["run"])["stored_calibration"]
+    )
     original.assert_at_rest()
     shutil.copytree(original.ours, tmp_path / "image", symlinks=True)
     original.__exit__()
@@ -51,7 +54,7 @@ def test_a_clone_at_the_same_address_gets_neither_the_calibration_nor_the_run(br
     assert refused.status == 2
     assert original.hardware.identity in refused.err
     assert clone.hardware.moves() == []
-    assert plan_of(cli("deploy", clone.address, *forage).json["run"])["calibration"] is None
+    assert plan_of(cli("deploy", clone.address, *forage).json["run"])["stored_calibration"] is None
 
 
 def plan_of(folder):

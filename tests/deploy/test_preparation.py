@@ -68,7 +68,7 @@ def test_a_calibration_made_over_serial_serves_ev3dev_too_unless_it_is_spoilt(br
     made = cli("calibrate", f"serial:{brick.hardware.serial_port}", "--yes", "--json").json
     assert made["calibration"]["turn_degrees"] < made["calibration"]["view_degrees"]
     cli("deploy", brick.address, "--yes", "--actions", 1, "--out", "run")
-    assert json.loads(Path("run/plan.json").read_text())["calibration"] == made["calibration"]
+    assert json.loads(Path("run/plan.json").read_text())["stored_calibration"] == made["calibration"]
 
     kept, pulses = Path(made["file"]), brick.hardware.pulses()
     kept.write_text(kept.read_text().replace('"turn_degrees": ', '"turn_degrees": -'))

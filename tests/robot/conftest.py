@@ -1,9 +1,10 @@
 import pytest
 from robot_figures import set_out
 
+from robot.events import Events
 from robot.person import Person
-from robot.runs.log_writer import Events
-from robot.tasks.forage.world import TASK
+from robot.session import Session
+from robot.tasks.forage.task import TASK
 
 
 class Diary(Events):
@@ -54,9 +55,10 @@ def forage(diary, helper):
     """A world that has been set up, and its monitor."""
 
     def forage(tables=None, seed=0, **settings):
-        robot, plan = set_out(tables or {}, seed, **settings)
-        world = TASK.world(robot, plan, TASK.set_up(robot, plan, Person(), Events()), seed)
-        return world, TASK.monitor(world, robot, plan, helper, diary)
+        session = Session(*set_out(tables or {}, seed, **settings))
+        world = TASK.world(session, TASK.set_up(session))
+        session.person, session.events = helper, diary
+        return world, TASK.monitor(session, world)
 
     return forage
 
@@ -68,10 +70,10 @@ def pulses():
     def record(robot, before=lambda count: None):
         seen, pulse = [], robot.pulse
 
-        def recorded(*speeds_and_ms):
-            seen.append(speeds_and_ms)
+        def recorded(speeds, ms):
+            seen.append((*speeds, ms))
             before(len(seen))
-            pulse(*speeds_and_ms)
+            pulse(speeds, ms)
 
         robot.pulse = recorded
         return seen

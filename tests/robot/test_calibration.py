@@ -4,16 +4,16 @@ import pytest
 from robot_figures import DIM, WIRINGS, is_right, set_out, true_sight
 
 from learner.errors import RunFailed
-from robot.person import Person
-from robot.runs.lesson import calibrate
-from robot.runs.log_writer import Events
+from robot.session import Session
 from robot.tasks.forage.calibration import summary
-from robot.tasks.forage.world import MOVE, TASK, TURN
+from robot.tasks.forage.task import TASK
+from robot.tasks.forage.world import MOVE, TURN
+from robot.wheeled.commands import commands_of
 
 
 def measure(tables, seed=0, **settings):
     robot, plan = set_out(tables, seed, **settings)
-    return robot, calibrate(robot, plan | {"declared": WIRINGS[seed]}, Person(), Events())
+    return robot, TASK.calibrate(Session(robot, plan | {"declared_wiring": WIRINGS[seed]}))
 
 
 @pytest.mark.parametrize(("tables", "room", "lamp"), [({}, 5, 55), (DIM, 2, 24)])
@@ -31,15 +31,18 @@ def test_it_measures_the_light_and_how_far_it_sees(tables, room, lamp, seed):
 def test_alone_it_returns_to_its_place_facing_the_lamp(seed):
     start, _ = set_out({}, seed)
     robot, _ = measure({}, seed)
-    ahead, left = robot.body.lamp_offset()
-    assert math.dist((start.body.x, start.body.y), (robot.body.x, robot.body.y)) < 8
+    ahead, left = robot.body.chassis.lamp_offset()
+    assert (
+        math.dist((start.body.chassis.x, start.body.chassis.y), (robot.body.chassis.x, robot.body.chassis.y))
+        < 8
+    )
     assert abs(math.degrees(math.atan2(left, ahead))) < 10
 
 
 @pytest.mark.parametrize("half_view", [8, 20, 45])
 def test_turn_cannot_step_over_the_lamp(forage, half_view):
     world, _ = forage({"sensors": {"half_view_deg": half_view}})
-    body = world.robot.body
+    body = world.robot.body.chassis
     for start in range(0, 360, 20):
         body.place(body.x, body.y, math.radians(start))
         began, sightings = body.heading, 0
@@ -50,14 +53,14 @@ def test_turn_cannot_step_over_the_lamp(forage, half_view):
 
 def test_an_unknown_robot_finds_its_commands_first():
     robot, plan = set_out({}, 33)
-    assert is_right(calibrate(robot, plan, Person(), Events())["commands"], WIRINGS[33])
+    assert is_right(TASK.calibrate(Session(robot, plan))["commands"], WIRINGS[33])
 
 
 def test_a_person_is_asked_to_place_the_robot_before_it_moves(helper):
     robot, plan = set_out({}, 0)
     times = []
     helper.chore = lambda: times.append(robot.seconds)
-    calibrate(robot, plan, helper, Events())
+    TASK.calibrate(Session(robot, plan, helper))
     assert times == [0] and "facing it" in helper.requests[0]
 
 
@@ -66,8 +69,8 @@ def test_a_stored_calibration_is_used_only_for_its_own_kind_of_food(pulses):
     for food, moves in (("lamp", False), ("beacon", True)):
         robot, plan = set_out({}, 0, food=food)
         sent = pulses(robot)
-        plan |= {"declared": WIRINGS[0], "calibration": stored}
-        assert TASK.set_up(robot, plan, Person(), Events())["calibration"]["food"] == food
+        plan |= {"declared_wiring": WIRINGS[0], "stored_calibration": stored}
+        assert TASK.set_up(Session(robot, plan))["calibration"]["food"] == food
         assert bool(sent) == moves
 
 
@@ -88,16 +91,16 @@ def test_commands_declared_backwards_are_suspected():
     robot, plan = set_out({}, 0)
     backwards = WIRINGS[0] | {"left": ["A", -1], "right": ["B", -1]}
     with pytest.raises(RunFailed, match="--commands matches the wiring"):
-        calibrate(robot, plan | {"declared": backwards}, Person(), Events())
+        TASK.calibrate(Session(robot, plan | {"declared_wiring": backwards}))
 
 
 def test_motors_that_are_slow_to_start_are_set_up_too():
     robot, plan = set_out({}, 11)
     pulse = robot.pulse
-    robot.pulse = lambda a, b, c, ms: pulse(a, b, c, max(ms - 40, 0))
-    setup = TASK.set_up(robot, plan, Person(), Events())
-    world = TASK.world(robot, plan, setup, 0)
-    assert is_right(setup["commands"], WIRINGS[11])
+    robot.pulse = lambda speeds, ms: pulse(speeds, max(ms - 40, 0))
+    setup = TASK.set_up(Session(robot, plan))
+    world = TASK.world(Session(robot, plan), setup)
+    assert is_right(commands_of(setup["wiring"]), WIRINGS[11])
     assert 2 in [world.step(MOVE)[0] for _ in range(5)]
 
 

@@ -6,18 +6,17 @@ from robot_figures import DIM, WIRINGS, is_right, scatter, set_out
 
 from learner.errors import RunFailed
 from robot.backends.seam import DeviceLost
-from robot.person import Person
-from robot.runs.log_writer import Events
-from robot.tasks import load_task
+from robot.session import Session
+from robot.tasks import load_robot_task
 from robot.tasks.forage.judge import SensorJudge
-from robot.tasks.forage.world import TASK
-from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wiring
+from robot.tasks.forage.task import TASK
+from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wheeled_wiring
 
-STANDARD = parse_wiring(STANDARD_WIRING, "")
+STANDARD = parse_wheeled_wiring(STANDARD_WIRING, "")
 
 
 def learn(robot, plan, person=None, events=None):
-    return TASK.find_commands(robot, plan, person or Person(), events or Events())
+    return commands_of(TASK.find_wiring(Session(robot, plan, person, events)))
 
 
 def wiring(plan):
@@ -31,7 +30,7 @@ def test_all_48_wirings_within_150_pulses(tables, pulses):
         sent = pulses(robot)
         assert is_right(learn(robot, plan), wiring(plan))
         assert len(sent) <= 150
-        assert abs(robot.body.hand.angle) < 5
+        assert abs(robot.body.chassis.hand.angle) < 5
 
 
 def test_the_standard_wiring_gives_the_papers_turn_whatever_the_seed():
@@ -75,9 +74,9 @@ def test_from_any_place_it_is_right_or_refuses():
 
 def test_a_robot_set_down_askew_finds_the_lamp():
     robot, plan = set_out({}, 3)
-    body = robot.body
+    body = robot.body.chassis
     body.place(body.x, body.y, body.heading + math.radians(25))
-    robot.pulse(0, 0, 0, 0)
+    robot.pulse((0, 0, 0, 0), 0)
     assert is_right(learn(robot, plan), wiring(plan))
 
 
@@ -97,17 +96,17 @@ def test_unclear_evidence_says_what_to_change(tables, advice):
 
 def test_a_half_open_hand_is_refused():
     robot, plan = set_out({}, 0)
-    robot.pulse(0, 0, 20, 150)
+    robot.pulse((0, 0, 20, 0), 150)
     with pytest.raises(RunFailed, match="Open the hand fully"):
         learn(robot, plan)
 
 
 def test_a_shut_hand_is_caught_by_the_stored_calibration():
     robot, plan = set_out({}, 0)
-    plan["calibration"] = TASK.set_up(robot, plan, Person(), Events())["calibration"]
-    robot.pulse(0, 0, 50, 400)
+    plan["stored_calibration"] = TASK.set_up(Session(robot, plan))["calibration"]
+    robot.pulse((0, 0, 50, 0), 400)
     with pytest.raises(RunFailed, match="seems to be shut"):
-        TASK.set_up(robot, plan, Person(), Events())
+        TASK.set_up(Session(robot, plan))
 
 
 @pytest.mark.parametrize("at", [10, 25, 40, 100, 200])
@@ -118,13 +117,13 @@ def test_setting_up_goes_on_after_a_loose_cable(at, pulses, diary):
 
     robot, plan = set_out({}, 7)
     pulses(robot, unplug)
-    assert is_right(TASK.set_up(robot, plan, Person(), diary)["commands"], wiring(plan))
+    assert is_right(commands_of(TASK.set_up(Session(robot, plan, events=diary))["wiring"]), wiring(plan))
     assert "port B" in diary.of("fault", "cable")[0]["message"]
 
 
 def watch(robot, helper, pulses):
     """Have the helper answer by what the body did in the last pulse."""
-    body, was = robot.body, {}
+    body, was = robot.body.chassis, {}
     pulses(robot, lambda _: was.update(x=body.x, y=body.y, heading=body.heading, hand=abs(body.hand.angle)))
 
     def opinion(question):
@@ -151,7 +150,7 @@ def test_a_person_can_judge_with_no_lamp_and_tells_left_from_right(helper, pulse
 def test_a_person_can_judge_a_robot_with_two_motors(helper, pulses):
     robot, plan = set_out({}, 20, judge="person")
     watch(robot, helper, pulses)
-    commands = load_task({"name": "wander"}).find_commands(robot, plan, helper, Events())
+    commands = commands_of(load_robot_task({"name": "wander"}).set_up(Session(robot, plan, helper))["wiring"])
     assert commands == {name: commands_of(wiring(plan))[name] for name in ("move", "turn")}
 
 
@@ -169,5 +168,5 @@ def test_with_nobody_there_the_sensors_judge(diary):
 def test_declared_commands_move_nothing(pulses):
     robot, plan = set_out({}, 0)
     sent = pulses(robot)
-    assert learn(robot, plan | {"declared": STANDARD}) == commands_of(STANDARD)
+    assert learn(robot, plan | {"declared_wiring": STANDARD}) == commands_of(STANDARD)
     assert sent == []

@@ -9,9 +9,11 @@ from learner.catalogue import make_learner
 from learner.contracts import GOAL, GOING
 from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
 from robot.person import Person
+from robot.session import Session
 from robot.tasks.forage.percepts import NOTHING, SEEN, TOUCHED, Eye
-from robot.tasks.forage.world import HAND, MOVE, TASK, TURN
-from robot.wheeled.commands import parse_wiring
+from robot.tasks.forage.task import TASK
+from robot.tasks.forage.world import HAND, MOVE, TURN
+from robot.wheeled.commands import parse_wheeled_wiring
 
 CALIBRATION = {"dark": 5, "seen_above": 3, "left_below": 15, "near_above": 40}
 LAMP = {"at_cm": [50, 50]}
@@ -23,8 +25,8 @@ def trial_in(world, learner="ps", seed=0):
 
 def drive_up(world, x=50, y=25):
     """Head north until the bumper is pressed, and return the percept."""
-    world.robot.body.place(float(x), float(y), math.pi / 2)
-    world.robot.pulse(0, 0, 0, 0)
+    world.robot.body.chassis.place(float(x), float(y), math.pi / 2)
+    world.robot.pulse((0, 0, 0, 0), 0)
     while not world.robot.touch:
         world.step(MOVE)
     return world.percept
@@ -53,7 +55,7 @@ def test_only_hand_while_touching_pays_and_only_once(forage):
     assert world.step(MOVE) == (TOUCHED, 0.0, GOING)
     assert world.step(HAND) == (TOUCHED, 1.0, GOAL)
     assert world.reset() != TOUCHED
-    assert lamp_distance(world.robot) > 30 and world.robot.body.hand.angle == 0
+    assert lamp_distance(world.robot) > 30 and world.robot.body.chassis.hand.angle == 0
     assert world.step(HAND)[1] == 0
 
 
@@ -72,7 +74,7 @@ def test_each_action_is_one_pulse_and_the_hand_reopens_on_the_way(forage, pulses
     angles = []
     for action in (HAND, TURN, HAND, HAND, MOVE):
         world.step(action)
-        angles.append(world.robot.body.hand.angle)
+        angles.append(world.robot.body.chassis.hand.angle)
     assert len(sent) == 5 and angles == [90, 0, 90, 90, 0]
 
 
@@ -115,7 +117,7 @@ def test_it_follows_a_change_in_the_rooms_light(forage, diary, before, after, st
     trial = trial_in(world)
     trial.audit(300)
     for step in range(1, 1001):
-        world.robot.sensors.room_light = before + (after - before) * min(step / steps_to_change, 1)
+        world.robot.body.sensors.room_light = before + (after - before) * min(step / steps_to_change, 1)
         trial.audit(1)
         monitor.check()
     foods = trial.successes
@@ -142,24 +144,24 @@ def test_wedged_against_a_wall_it_frees_itself(forage, diary):
         monitor.check()
         freed.append(world.freed)
     assert freed == [False] * 10 + [True] and not world.robot.touch
-    assert list(world.outputs) == [52, 52, 0]  # the learner's action, not the freeing
+    assert list(world.outputs) == [52, 52, 0, 0]  # the learner's action, not the freeing
     assert "freed itself" in diary.of("fault", "wedged")[0]["message"]
 
 
 def test_snagged_with_nothing_felt_it_frees_itself_too(forage):
     post = {"at_cm": [61, 25], "radius_cm": 3}
     world, _ = forage({"preset": "ideal", "lamp": LAMP, "arena": {"obstacles": [post]}})
-    world.robot.body.place(50.0, 15.0, math.pi / 2)
+    world.robot.body.chassis.place(50.0, 15.0, math.pi / 2)
     while not world.freed:
         world.step(MOVE)
         assert not world.robot.touch and world.robot.seconds < 120
-    assert world.robot.body.y < 15
+    assert world.robot.body.chassis.y < 15
 
 
 @pytest.mark.parametrize(("hand", "warnings"), [("C+", 0), ("C-", 1)])
 def test_declared_commands_that_contradict_the_calibration_are_pointed_out(helper, diary, hand, warnings):
     robot, plan = set_out({}, 0)
-    plan["calibration"] = TASK.set_up(robot, plan, Person(), diary)["calibration"]
-    plan["declared"] = parse_wiring(f"left=A+,right=B+,hand={hand}", "")
-    assert TASK.set_up(robot, plan, helper, diary)["commands"]["hand"] == dict([plan["declared"]["hand"]])
+    plan["stored_calibration"] = TASK.set_up(Session(robot, plan, Person(), diary))["calibration"]
+    plan["declared_wiring"] = parse_wheeled_wiring(f"left=A+,right=B+,hand={hand}", "")
+    assert TASK.set_up(Session(robot, plan, helper, diary))["wiring"] == plan["declared_wiring"]
     assert sum("makes Hand C-, but it was C+" in news for news in helper.told) == len(helper.told) == warnings

@@ -5,8 +5,8 @@ import pytest
 
 from bricklearn.plans import Request, make_plan
 from bricklearn.runs.folders import new_run
-from robot.runs.lesson import teach
-from robot.runs.run import Run, save_plan
+from robot.runs.plan import save_plan
+from robot.runs.run import Run
 from sim.robot import make_robot
 
 
@@ -19,7 +19,8 @@ def planned(folder, config="", actions=300):
 
 def carry_out(folder, person, robot=None, repeatable=True):
     with Run(folder, person, repeatable) as run:
-        teach(robot or make_robot(run.plan["settings"]["sim"], 0), run)
+        run.start_on(robot or make_robot(run.plan["settings"]["sim"], 0))
+        run.learn()
 
 
 def lines(path):
@@ -40,7 +41,7 @@ def test_a_resumed_simulated_run_repeats_an_unbroken_one(helper):
 def test_a_resumed_real_run_keeps_its_set_up(helper, pulses):
     plan = planned("run", actions=20)
     carry_out("run", helper, repeatable=False)
-    save_plan("run", plan | {"actions": 21})
+    save_plan("run", plan | {"budget": 21})
     robot = make_robot(plan["settings"]["sim"], 0)
     sent = pulses(robot)
     carry_out("run", helper, robot, repeatable=False)

@@ -30,7 +30,7 @@ def eat(act):
 def test_a_dip_in_the_battery_passes_but_a_flat_one_stops_the_run(forage, act, diary):
     world, monitor = forage()
     for volts in (5.5, 7.5, 5.5):
-        world.robot.body.battery = volts
+        world.robot.body.hub.battery = volts
         act(world, monitor, TURN, 10)
     with pytest.raises(RunFailed, match=r"5\.5 V.*--resume"):
         act(world, monitor, TURN, 10)
@@ -39,7 +39,7 @@ def test_a_dip_in_the_battery_passes_but_a_flat_one_stops_the_run(forage, act, d
 
 def test_a_blocked_wheel_is_logged_once_and_then_a_person_is_asked(forage, act, diary, helper):
     world, monitor = forage()
-    left = world.robot.body.left
+    left = world.robot.body.chassis.left
     left.blocked = True
     helper.chore = lambda: setattr(left, "blocked", False)
     act(world, monitor, TURN, 50)
@@ -49,7 +49,7 @@ def test_a_blocked_wheel_is_logged_once_and_then_a_person_is_asked(forage, act, 
 
 def test_faults_from_before_a_resume_are_not_logged_again(forage, diary):
     world, monitor = forage()
-    world.robot.body.left.blocked = True
+    world.robot.body.chassis.left.blocked = True
     world.step(MOVE)
     monitor.start()
     monitor.check()
@@ -76,7 +76,7 @@ def test_it_asks_after_the_stated_time_without_seeing_the_lamp(forage, act, help
     world, monitor = forage(food_wait_s=60)
     act(world, monitor, TURN, 400)
     assert helper.requests == []
-    sensors, went_out, asked = world.robot.sensors, world.robot.seconds, []
+    sensors, went_out, asked = world.robot.body.sensors, world.robot.seconds, []
     sensors.lamp_on = False
     helper.chore = lambda: (asked.append(world.robot.seconds), setattr(sensors, "lamp_on", True))
     act(world, monitor, TURN, 600)
@@ -85,7 +85,7 @@ def test_it_asks_after_the_stated_time_without_seeing_the_lamp(forage, act, help
 
 def test_a_faded_lamp_earns_nothing_and_is_reported(forage, act, diary):
     world, monitor = forage({"preset": "ideal"}, wedged_after=1000)
-    world.robot.sensors.brightness /= 2
+    world.robot.body.sensors.brightness /= 2
     act(world, monitor, MOVE, 80)
     assert world.step(HAND)[1] == 0
     assert "calibrate again" in diary.of("fault", "dim_food")[0]["message"]
@@ -93,7 +93,7 @@ def test_a_faded_lamp_earns_nothing_and_is_reported(forage, act, diary):
 
 def test_it_can_wait_for_a_person_to_move_the_food(forage, eat, helper):
     world, monitor = forage({"preset": "ideal", "lamp": {"at_cm": [50, 50]}}, reset="person")
-    body = world.robot.body
+    body = world.robot.body.chassis
     helper.chore = lambda: body.move_lamp(5.0, 5.0)
     eat(world, monitor)
     waited_at = body.x, body.y

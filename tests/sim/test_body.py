@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from learner.errors import BadInput, RunFailed
 
-FORWARD = (50, 0, -50)
+FORWARD = (50, 0, -50, 0)
 CM_A_SECOND = 0.5 * 1050 / 360 * math.pi * 5.6
 CLUTTER = [{"at_cm": [25, 70], "radius_cm": 4}, {"at_cm": [70, 25], "size_cm": [30, 0.5]}]
 
@@ -17,21 +17,21 @@ pulses = st.lists(st.tuples(speeds, speeds, speeds, st.integers(0, 400)), min_si
 
 
 def pose(robot):
-    return robot.body.x, robot.body.y, robot.body.heading
+    return robot.body.chassis.x, robot.body.chassis.y, robot.body.chassis.heading
 
 
 @pytest.fixture
 def ideal(build):
     robot = build(preset="ideal", lamp={"at_cm": [80, 50]})
-    robot.body.place(30.0, 50.0, 0.0)
+    robot.body.chassis.place(30.0, 50.0, 0.0)
     return robot
 
 
 def test_it_drives_and_spins_as_far_as_its_wheels_say(ideal):
-    ideal.pulse(*FORWARD, 400)
+    ideal.pulse(FORWARD, 400)
     assert pose(ideal) == pytest.approx((30 + 0.4 * CM_A_SECOND, 50, 0))
-    assert list(ideal.encoders) == [210, 0, -210]
-    ideal.pulse(50, 0, 50, 200)
+    assert list(ideal.encoders) == [210, 0, -210, 0]
+    ideal.pulse((50, 0, 50, 0), 200)
     assert pose(ideal) == pytest.approx((30 + 0.4 * CM_A_SECOND, 50, -0.4 * CM_A_SECOND / 11.4))
     assert ideal.seconds == pytest.approx(0.7)
 
@@ -39,7 +39,7 @@ def test_it_drives_and_spins_as_far_as_its_wheels_say(ideal):
 def test_an_arc_is_the_same_in_one_step_or_many(build):
     whole, sliced = build(seed=3), build(seed=3)
     for robot, slices in ((whole, 1), (sliced, 97)):
-        robot.body.drive(15, 0, -35)
+        robot.body.drive((15, 0, -35, 0))
         for _ in range(slices):
             robot.body.advance(0.4 / slices)
     assert pose(sliced) == pytest.approx(pose(whole))
@@ -52,8 +52,8 @@ def test_all_48_wirings_build_the_same_robot(build):
             wiring="left={}{},right={}{},hand={}{}".format(*sum(zip(ports, signs, strict=True), ()))
         )
         outputs = {p: int(f"{sign}{v}") for p, sign, v in zip(ports, signs, (20, 40, 10), strict=True)}
-        robot.pulse(outputs["A"], outputs["B"], outputs["C"], 200)
-        ends.add((pose(robot), robot.body.hand.angle * robot.body.hand.sign))
+        robot.pulse((outputs["A"], outputs["B"], outputs["C"], 0), 200)
+        ends.add((pose(robot), robot.body.chassis.hand.angle * robot.body.chassis.hand.sign))
     ((_, hand),) = ends
     assert hand == pytest.approx(31.2)
 
@@ -61,22 +61,22 @@ def test_all_48_wirings_build_the_same_robot(build):
 def test_the_hand_starts_open_and_stalls_at_both_stops(ideal):
     seen = []
     for speed in (-30, 10, 100, -100):
-        ideal.pulse(0, speed, 0, 250)
-        seen.append((ideal.encoders[1], ideal.body.hand.stalled))
+        ideal.pulse((0, speed, 0, 0), 250)
+        seen.append((ideal.encoders[1], ideal.body.chassis.hand.stalled))
     assert seen == [(0, True), (39, False), (90, True), (0, True)]
 
 
 def test_a_blocked_wheel_stalls_and_the_robot_swings_round_it(build):
     robot = build(body={"blocked": ["left"]})
-    before = robot.body.heading
-    robot.pulse(*FORWARD, 200)
-    assert [motor.stalled for motor in robot.body.motors] == [True, False, False]
-    assert robot.encoders[0] == 0 and robot.body.heading > before + 0.3
+    before = robot.body.chassis.heading
+    robot.pulse(FORWARD, 200)
+    assert [motor.stalled for motor in robot.body.chassis.motors] == [True, False, False, False]
+    assert robot.encoders[0] == 0 and robot.body.chassis.heading > before + 0.3
 
 
 def test_a_missing_motor_does_nothing_and_is_missed_by_a_task_that_needs_it(build):
     robot = build(body={"missing": ["hand"]})
-    robot.pulse(0, 50, 0, 200)
+    robot.pulse((0, 50, 0, 0), 200)
     assert robot.encoders[1] == 0
     with pytest.raises(RunFailed, match=r"Expected 3 motors .* found A and C"):
         build(body={"missing": ["hand"]}, motors=3)
@@ -84,27 +84,27 @@ def test_a_missing_motor_does_nothing_and_is_missed_by_a_task_that_needs_it(buil
 
 def test_it_stops_at_the_lamp_with_its_bumper_pressed_and_its_wheels_spinning(ideal):
     for _ in range(6):
-        ideal.pulse(100, 0, -100, 400)
+        ideal.pulse((100, 0, -100, 0), 400)
     assert pose(ideal) == pytest.approx((80 - 12.5, 50, 0))
     assert (ideal.touch, ideal.encoders[0]) == (1, 2520)
-    assert ideal.body.touches(ideal.body.arena.lamp)
-    ideal.pulse(-10, 0, 10, 200)
+    assert ideal.body.chassis.touches(ideal.body.chassis.arena.lamp)
+    ideal.pulse((-10, 0, 10, 0), 200)
     assert ideal.touch == 0
 
 
 @pytest.mark.parametrize(("degrees", "pressed"), [(180, 1), (140, 1), (110, 0), (0, 0)])
 def test_only_the_front_feels_a_wall(ideal, degrees, pressed):
-    ideal.body.place(9.0, 50.0, math.radians(degrees))
-    assert ideal.sensors.touch() == pressed
+    ideal.body.chassis.place(9.0, 50.0, math.radians(degrees))
+    assert ideal.body.sensors.touch() == pressed
 
 
 @given(st.integers(0, 1000), pulses, st.sampled_from(["realistic", "varied"]))
 def test_it_never_enters_a_wall_or_a_solid(build, seed, sequence, preset):
     robot = build(seed, preset=preset, arena={"obstacles": CLUTTER})
-    body = robot.body
+    body = robot.body.chassis
     for a, b, c, ms in sequence:
         for _ in range(3):
-            robot.pulse(a, b, c, ms)
+            robot.pulse((a, b, c, 0), ms)
             assert body.arena.gap(body.x, body.y) > body.radius - 0.02
             assert 0 <= robot.light <= 100 and 0 <= robot.encoders[1] <= 90
 
@@ -114,9 +114,9 @@ def test_slip_scatters_motion_and_unequal_motors_bend_it(build):
     for seed in range(300):
         robot = build(seed)
         x, y, heading = pose(robot)
-        robot.pulse(*FORWARD, 400)
+        robot.pulse(FORWARD, 400)
         lengths.append(math.dist((x, y), pose(robot)[:2]) / (0.4 * CM_A_SECOND))
-        bends.append(robot.body.heading - heading)
+        bends.append(robot.body.chassis.heading - heading)
     assert statistics.mean(lengths) == pytest.approx(1, abs=0.015)
     assert statistics.stdev(lengths) == pytest.approx(0.08, abs=0.015)
     assert statistics.mean(bends) == pytest.approx(0.02 * 0.4 * CM_A_SECOND / 11.4, abs=0.008)
@@ -125,11 +125,11 @@ def test_slip_scatters_motion_and_unequal_motors_bend_it(build):
 @given(st.integers(0, 2**32 - 1))
 def test_it_starts_facing_the_lamp_with_a_clear_way(build, seed):
     robot = build(seed, preset="ideal", arena={"obstacles": CLUTTER})
-    assert robot.body.lamp_offset() == pytest.approx((30, 0), abs=1e-9)
+    assert robot.body.chassis.lamp_offset() == pytest.approx((30, 0), abs=1e-9)
     assert robot.touch == 0
     for _ in range(2):
-        robot.pulse(*FORWARD, 400)
-    assert robot.body.touches(robot.body.arena.lamp)
+        robot.pulse(FORWARD, 400)
+    assert robot.body.chassis.touches(robot.body.chassis.arena.lamp)
 
 
 def test_an_arena_without_room_is_refused(build):
@@ -140,22 +140,22 @@ def test_an_arena_without_room_is_refused(build):
 
 
 def test_the_lamp_can_be_moved_but_not_onto_the_robot_or_off_the_table(ideal):
-    lamp = ideal.body.arena.lamp
-    assert not ideal.body.move_lamp(35.0, 50.0) and (lamp.x, lamp.y) == (80, 50)
-    assert ideal.body.move_lamp(500.0, -3.0) and (lamp.x, lamp.y) == (96.5, 3.5)
-    ideal.pulse(*FORWARD, 10)
-    assert ideal.body.move_lamp(45.0, 50.0)
-    ideal.pulse(*FORWARD, 400)
+    lamp = ideal.body.chassis.arena.lamp
+    assert not ideal.body.chassis.move_lamp(35.0, 50.0) and (lamp.x, lamp.y) == (80, 50)
+    assert ideal.body.chassis.move_lamp(500.0, -3.0) and (lamp.x, lamp.y) == (96.5, 3.5)
+    ideal.pulse(FORWARD, 10)
+    assert ideal.body.chassis.move_lamp(45.0, 50.0)
+    ideal.pulse(FORWARD, 400)
     assert ideal.touch == 1 and ideal.details()[3:] == (45, 50)
 
 
 def test_the_battery_runs_down_with_robot_time(build):
     robot = build(body={"battery_volts": 7, "battery_drain_volts_per_hour": 360})
-    robot.pulse(0, 0, 0, 350)
+    robot.pulse((0, 0, 0, 0), 350)
     assert robot.battery == pytest.approx(6.96)
 
 
 def test_encoders_count_on_past_32_bits(ideal):
-    ideal.body.left.angle = 2.0**31
-    ideal.pulse(*FORWARD, 400)
+    ideal.body.chassis.left.angle = 2.0**31
+    ideal.pulse(FORWARD, 400)
     assert ideal.encoders[0] == 2**31 + 210

@@ -10,8 +10,8 @@ LAMP = {"at_cm": [95, 50]}
 
 
 def looking(robot, distance, degrees=0.0):
-    robot.body.place(95.0 - distance, 50.0, math.radians(degrees))
-    return robot.sensors
+    robot.body.chassis.place(95.0 - distance, 50.0, math.radians(degrees))
+    return robot.body.sensors
 
 
 def test_the_lamp_fades_with_distance_and_angle(build):
@@ -36,7 +36,7 @@ def test_a_dim_sensor_spans_0_to_26_with_one_count_of_noise(build):
 
 
 def test_the_lamp_goes_out_and_the_room_brightens(build):
-    sensors = build(sensors=QUIET).sensors
+    sensors = build(sensors=QUIET).body.sensors
     sensors.lamp_on, sensors.room_light = False, 17.0
     assert sensors.ambient() == 17 and sensors.beacon() == (0, NO_BEACON)
 
@@ -65,7 +65,7 @@ def test_the_beacon_reads_negative_on_the_left_and_nothing_behind(build):
     lights = []
     for cm in (12.5, 30, 60):
         looking(robot, cm)
-        robot.pulse(0, 0, 0, 0)
+        robot.pulse((0, 0, 0, 0), 0)
         lights.append(robot.light)
     assert lights[0] == 100 and lights[0] > lights[1] > lights[2] > 0
 
@@ -73,18 +73,20 @@ def test_the_beacon_reads_negative_on_the_left_and_nothing_behind(build):
 def test_a_downward_sensor_starts_on_the_line_and_blurs_its_edge(build):
     track = {"points_cm": [[20, 30], [20, 30], [80, 30], [80, 70], [20, 30]], "width_cm": 4}
     robot = build(sensors=QUIET, senses=("reflect",), track=track)
-    assert robot.light == 6 and robot.sensors.floor_spot() == (50, 30)
+    assert robot.light == 6 and robot.body.sensors.floor_spot() == (50, 30)
     readings = []
     for aside in (1, 2, 3, -2):
-        robot.body.place(43.0, 30.0 + aside, 0.0)
-        readings.append(robot.sensors.reflect())
+        robot.body.chassis.place(43.0, 30.0 + aside, 0.0)
+        readings.append(robot.body.sensors.reflect())
     assert readings == [6, 33, 60, 33]
     assert robot.describe()["track"]["points"] == [[20, 30], [80, 30], [80, 70], [20, 30]]
     assert robot.describe()["lamp"] is None
 
 
-def test_a_sensor_that_was_not_asked_for_reads_nothing(build):
+def test_a_sensor_that_was_not_asked_for_is_not_there(build):
     robot = build(senses=())
     for _ in range(4):
-        robot.pulse(50, 0, -50, 400)
-    assert robot.body.is_bumping() and (robot.light, robot.touch, robot.distance) == (0, 0, 0)
+        robot.pulse((50, 0, -50, 0), 400)
+    assert robot.body.chassis.is_bumping()
+    with pytest.raises(AttributeError, match="no sensor"):
+        assert robot.touch

@@ -136,8 +136,8 @@ def test_settings_at_their_limits_work_or_are_refused(chosen, light):
         )
         robot.open((light, "touch", "distance"), 3)
         for _ in range(10):
-            robot.pulse(100, 100, -90, 400)
-            assert 0 <= robot.light <= 100 and 0 <= robot.body.x <= robot.body.arena.width
+            robot.pulse((100, 100, -90, 0), 400)
+            assert 0 <= robot.light <= 100 and 0 <= robot.body.chassis.x <= robot.body.chassis.arena.width
 
 
 def test_a_setting_alone_takes_each_of_its_limits():
@@ -157,7 +157,7 @@ def test_a_setting_alone_takes_each_of_its_limits():
 def test_the_example_settings_build_a_robot(path):
     robot = make_robot(load_settings(path, None)["sim"], 0)
     robot.open(("ambient",), 2)
-    assert robot.light > robot.sensors.room_light
+    assert robot.light > robot.body.sensors.room_light
 
 
 def test_the_simulated_wheels_are_those_of_the_robot_unless_set_apart():

@@ -13,12 +13,12 @@ class Joyride:
     def run(self, pulses):
         rng, robot = self.rng, self.robot
         for _ in range(pulses):
-            robot.pulse(rng.below(120) - 40, rng.below(120) - 60, rng.below(120) - 80, rng.below(401))
+            robot.pulse((rng.below(120) - 40, rng.below(120) - 60, rng.below(120) - 80, 0), rng.below(401))
             self.readings += robot.light + robot.touch + robot.distance + robot.details()[2]
 
 
 def traits(robot):
-    return robot.body.wheel_diameter, robot.sensors.reach, robot.body.arena.width
+    return robot.body.chassis.wheel_diameter, robot.body.sensors.reach, robot.body.chassis.arena.width
 
 
 def test_each_seed_gets_its_own_robot_within_the_spreads(build):
@@ -40,11 +40,15 @@ def test_each_seed_gets_its_own_robot_within_the_spreads(build):
 def test_one_run_meets_many_robots_with_the_same_wiring_and_light_range(build, every, robots):
     robot, met = build(preset="varied", randomise={"every_minutes": every}), set()
     while robot.seconds < 290:
-        robot.pulse(10, 0, 10, 400)
+        robot.pulse((10, 0, 10, 0), 400)
         met.add(traits(robot))
-        assert robot.details()[5] == robot.body.arena.width
+        assert robot.details()[5] == robot.body.chassis.arena.width
     assert len(met) == robots and len(robot.details()) == len(robot.columns)
-    assert (robot.sensors.brightness, robot.sensors.room_light, robot.body.left.sign) == (55, 5, 1)
+    assert (robot.body.sensors.brightness, robot.body.sensors.room_light, robot.body.chassis.left.sign) == (
+        55,
+        5,
+        1,
+    )
 
 
 def test_random_posts_keep_clear_of_a_lamp_whose_place_is_given(build):
@@ -58,7 +62,7 @@ def test_a_track_keeps_its_walls_and_its_robot_stays_on_it(build):
         robot = build(seed, senses=("reflect",), preset="varied", randomise={"every_minutes": 1})
         start = robot.details()
         while robot.seconds < 70:
-            robot.pulse(0, 0, 0, 400)
+            robot.pulse((0, 0, 0, 0), 400)
         assert robot.details() == start
         assert robot.describe()["arena"] == {"width": 100, "height": 100, "obstacles": []}
 

@@ -9,8 +9,7 @@ import httpx
 import pytest
 
 from bricklearn import plans
-from bricklearn.runs import folders
-from bricklearn.training import SimulatedRun, conduct
+from bricklearn.runs import folders, simulated
 from bricklearn.view.server import ViewServer
 from robot.person import Person
 
@@ -30,7 +29,9 @@ def make_run():
     def make(name="forage-1", task="forage", learner=None, actions=300, seed=0):
         plan = plans.make_plan(plans.Request(task, learner, actions, seed))
         folder = folders.new_run(plan, Path("runs", name))
-        conduct(SimulatedRun(folder, Person()))
+        with simulated.simulated_run(folder, Person()) as run:
+            simulated.start(run, simulated.robot_for(run))
+            simulated.learn(run)
         return folder
 
     return make

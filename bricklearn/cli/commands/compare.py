@@ -78,7 +78,7 @@ def _save(out: Path, document: dict[str, Any], results: "list[Result]") -> None:
     from bricklearn.terminal import note
     from learner import storage
 
-    storage.save(str(out / RESULTS), storage.stamp("comparison", 1, document))
+    storage.save(str(out / RESULTS), storage.stamp("comparison", document))
     plot_curves(document["task"], results, out / CURVES)
     note(f"Wrote {out / RESULTS} and {out / CURVES}")
 

@@ -1,5 +1,6 @@
 """bricklearn export."""
 
+import io
 from pathlib import Path
 from typing import Annotated
 
@@ -27,8 +28,10 @@ def export(
     log = open_log(str(run))
     name, write = ("episodes.csv", export_episodes) if episodes else ("steps.csv", export_steps)
     target = out if out and out.suffix.lower() == ".csv" else (out or run) / name
-    with draft_of(target) as draft, draft.open("w", newline="", encoding="utf-8", errors="replace") as file:
+    with draft_of(target) as draft:
+        file = io.TextIOWrapper(draft, "utf-8", "replace", newline="")
         rows = write(log, file)
+        file.detach()
     if json:
         terminal.print_json({"file": str(target), "rows": rows})
     else:

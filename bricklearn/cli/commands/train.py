@@ -13,6 +13,8 @@ from learner.errors import BadInput
 
 if TYPE_CHECKING:
     from bricklearn.plans import Request
+    from robot.backends.stock.robot import StockRobot
+    from robot.documents import Backend
 
 
 INTERRUPTED = 130
@@ -49,7 +51,8 @@ def train_and_show(
     from bricklearn.cli.results import show_run
     from bricklearn.training import train
 
-    backend, port = _backend(robot)
+    brick = _stock_robot(robot)
+    backend: Backend = "serial" if brick else "sim"
     with redirect_stdout(sys.stderr):  # an environment or a task file may print
         if resume:
             from bricklearn.runs.resuming import latest_run, resumed_plan
@@ -59,20 +62,24 @@ def train_and_show(
         else:
             plan = plans.make_plan(request, backend)
         with terminal.TerminalPerson(yes) as person:
-            summary = train(plan, out, person, resume=resume, port=port)
+            summary = train(plan, out, person, resume=resume, robot=brick)
     show = terminal.print_json if json else show_run
     show(summary)
     if summary["stopped"]:
-        again = ["bricklearn", "train", "--resume", "--out", summary["run"]] + ["--robot", robot] * bool(port)
+        again = ["bricklearn", "train", "--resume", "--out", summary["run"]] + ["--robot", robot] * bool(
+            brick
+        )
         terminal.note(f"Stopped. To go on: {shlex.join(again)}")
         raise typer.Exit(INTERRUPTED)
 
 
-def _backend(robot: str) -> tuple[str, str]:
-    if robot.lower() == "sim":
-        return "sim", ""
-    from deploy.address import serial_port
+def _stock_robot(address: str) -> "StockRobot | None":
+    if address.lower() == "sim":
+        return None
+    from bricklearn.bricks.stock import stock_robot
 
-    if port := serial_port(robot):
-        return "serial", port
-    raise BadInput(f"--robot must be sim or serial:PORT, not {robot!r}. For a brick with ev3dev, use deploy.")
+    if robot := stock_robot(address):
+        return robot
+    raise BadInput(
+        f"--robot must be sim or serial:PORT, not {address!r}. For a brick with ev3dev, use deploy."
+    )

@@ -1,69 +1,66 @@
-"""One request at a time over a serial port, each matched to its own reply."""
+"""One command at a time over any transport, each matched to its own reply."""
 
 import os
 import time
 
-import serial
-
-from learner.errors import BadInput, RunFailed
+from learner.errors import RunFailed
 from robot.backends.stock.bytecode import DirectCommand, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-GLANCE_SECONDS = 0.05
-WRITE_SECONDS = 1.0
-
 
 class NoReply(RunFailed):
-    """The request may have been carried out, or not."""
+    """The command may have been carried out, or not."""
 
 
-class SerialLink:
-    def __init__(self, port: str) -> None:
-        self.name = "serial:" + port
+class Transport:
+    """A way for bytes to reach a brick. `write` and `read` raise OSError if it breaks."""
+
+    name = ""  # as the user would give it
+
+    def open(self) -> None:
+        """Raises RunFailed or BadInput. It may be opened again after `close`."""
+        raise NotImplementedError
+
+    def write(self, frame: bytes) -> None:
+        raise NotImplementedError
+
+    def read(self, count: int) -> bytes:
+        """Whatever comes within a moment, perhaps nothing. At least `count` more bytes are expected."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Harmless twice, or before `open`."""
+        raise NotImplementedError
+
+
+class Link:
+    def __init__(self, transport: Transport) -> None:
+        self.transport = transport
         # Not from zero, or a reply that an earlier program left behind could pass for one of ours.
         self.counter = int.from_bytes(os.urandom(2), "little")
-        try:
-            self.port = serial.serial_for_url(
-                port, timeout=GLANCE_SECONDS, write_timeout=WRITE_SECONDS, exclusive=True
-            )
-        except ValueError as error:
-            raise BadInput(
-                "{} is neither a device nor a pyserial URL: {}.".format(self.name, error)
-            ) from None
-        except OSError as error:
-            raise RunFailed(
-                "Cannot open {}: {}. Check that the brick is on and paired, and that no other program "
-                "is using it.".format(self.name, os.strerror(error.errno) if error.errno else error)
-            ) from None
 
     def exchange(self, request: DirectCommand, seconds: float) -> "tuple[Any, ...]":
-        """Send the request once, and return its results if they come within `seconds`."""
+        """Send the command once, and return its results if they come within `seconds`."""
         self.counter = (self.counter + 1) % 65536
-        reply = Reply(request, self.counter)
+        reply, name = Reply(request, self.counter), self.transport.name
         try:
-            self.port.write(request.frame(self.counter))
+            self.transport.write(request.frame(self.counter))
             deadline = time.monotonic() + seconds
             while reply.missing() and not reply.is_refusal():
                 overdue = time.monotonic() > deadline  # judged before the read: the delay may be ours
-                reply.take(self.port.read(reply.missing()))
+                reply.take(self.transport.read(reply.missing()))
                 if overdue and reply.missing():
-                    raise self._silence()
+                    raise TimeoutError
         except OSError:
-            raise self._silence() from None
+            raise NoReply(
+                "The brick at {} does not answer. Check that it is on, in range and not in use by another "
+                "program.".format(name)
+            ) from None
         if reply.is_refusal():
             raise RunFailed(
-                "The brick at {} refused a command. Stop any program on it, or restart it.".format(self.name)
+                "The brick at {} refused a command. Stop any program on it, or restart it.".format(name)
             )
         return reply.results()
-
-    def _silence(self) -> NoReply:
-        return NoReply(
-            "The brick at {} does not answer. Check that it is on, in range and not in use by another "
-            "program.".format(self.name)
-        )
-
-    def close(self) -> None:
-        self.port.close()

@@ -4,15 +4,16 @@ import math
 import time
 
 from robot.backends.devices import KINDS
-from robot.backends.seam import PORTS, DeviceLost
+from robot.backends.seam import DeviceLost
 from robot.backends.stock import bytecode as op
 from robot.backends.stock.bytecode import LAYER, DirectCommand
-from robot.backends.stock.link import NoReply, SerialLink
+from robot.backends.stock.link import Link, NoReply, Transport
 from robot.backends.wired import BRAKING_MS, READ_TRIES, WiredRobot, loose, motor_label
+from robot.description import BEACON, MOTOR_PORTS, SENSOR_PORTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from typing import Any
 
 # With the longest pulse, the first two stay under the 3 s within which a silent link ends the run.
@@ -22,35 +23,35 @@ FIRST_REPLY_SECONDS = 5.0  # Bluetooth connects only when it is first used
 
 REREAD_MS = 20
 TEXT_BYTES = 16
-INPUTS, OUTPUTS, ALL_OUTPUTS = "1234", "ABCD", 0b1111
+ALL_OUTPUTS = 0b1111
 NO_DEVICE = (125, 126, 127)  # still being recognised, nothing there, a fault in the port
 NAMES = {kind.number: kind.name for kind in reversed(KINDS)}
 
 
-class SerialRobot(WiredRobot):
-    def __init__(self, port: str) -> None:
-        """`port` is a device, such as /dev/rfcomm0 or COM5, or any pyserial URL."""
+class StockRobot(WiredRobot):
+    def __init__(self, transport: Transport) -> None:
         super().__init__()
-        self.port = port
-        self.link = None  # type: SerialLink | None
+        self.transport = transport
+        self.link = Link(transport)
         self.silent = False
 
-    def open(self, senses: "tuple[str, ...]", motors: int) -> None:
-        self._connect()
-        super().open(senses, motors)
+    def connect(self, motors: "str | int") -> None:
+        self._greet()
+        super().connect(motors)
 
     def survey(self) -> "dict[str, Any]":
         """Connect, see what is there without moving it, and disconnect."""
         try:
-            facts = self._connect()
+            facts = self._greet()
             began = time.monotonic()
             motors, sensors = self.plugged_in()
             return dict(facts, round_trip=time.monotonic() - began, motors=motors, sensors=sensors)
         finally:
             self.close()
 
-    def _connect(self) -> "dict[str, Any]":
-        self.link, self.silent = SerialLink(self.port), False
+    def _greet(self) -> "dict[str, Any]":
+        self.transport.open()
+        self.silent = False
         request, text = DirectCommand(), "{}s".format(TEXT_BYTES)
         request.add(op.COM_GET, op.GET_ID, op.BLUETOOTH, TEXT_BYTES, request.result(text))
         request.add(op.COM_GET, op.GET_BRICKNAME, TEXT_BYTES, request.result(text))
@@ -62,7 +63,6 @@ class SerialRobot(WiredRobot):
         return {"identity": self.identity, "name": name, "firmware": firmware, "battery": round(volts, 2)}
 
     def _exchange(self, request: DirectCommand, seconds: float) -> "Iterator[Any]":
-        assert self.link
         try:
             results = self.link.exchange(request, seconds)
         except NoReply:
@@ -82,23 +82,23 @@ class SerialRobot(WiredRobot):
 
     def plugged_in(self) -> "tuple[dict[str, str], dict[str, str]]":
         request = DirectCommand()
-        for port in OUTPUTS + INPUTS:
+        for port in MOTOR_PORTS + SENSOR_PORTS:
             _add_type_query(request, port)
-        numbers = dict(zip(OUTPUTS + INPUTS, self._ask(request)))
+        numbers = dict(zip(MOTOR_PORTS + SENSOR_PORTS, self._ask(request)))
         motors, sensors = (
             {
                 port: NAMES.get(numbers[port], "device of type {}".format(numbers[port]))
                 for port in ports
                 if numbers[port] not in NO_DEVICE
             }
-            for ports in (OUTPUTS, INPUTS)
+            for ports in (MOTOR_PORTS, SENSOR_PORTS)
         )
         return motors, sensors
 
-    def pulse(self, a: int, b: int, c: int, ms: int) -> None:
+    def pulse(self, speeds: "Sequence[int]", ms: int) -> None:
         request = DirectCommand()
-        for index, speed in enumerate((a, b, c)):
-            if speed and ms and PORTS[index] in self.ports:
+        for index, speed in enumerate(speeds):
+            if speed and ms and MOTOR_PORTS[index] in self.ports:
                 request.add(op.OUTPUT_TIME_SPEED, LAYER, 1 << index, speed, 0, ms, 0, op.BRAKE)
         if request.code:
             request.wait(ms + BRAKING_MS)
@@ -106,7 +106,7 @@ class SerialRobot(WiredRobot):
             try:
                 results = self._exchange(request, ms / 1000 + READ_SECONDS)
             except NoReply:  # the move has run out by now, if it ever began: only repeating it could harm
-                raise DeviceLost("A reply from serial:{} was lost.".format(self.port)) from None
+                raise DeviceLost("A reply from {} was lost.".format(self.transport.name)) from None
         else:
             results = self._read_after(ms)
         for _ in range(READ_TRIES):
@@ -125,13 +125,13 @@ class SerialRobot(WiredRobot):
     def _add_reads(self, request: DirectCommand) -> None:
         for source in self.sources:
             # Naming the mode costs nothing while it holds. If it has fallen back, the firmware restores it.
-            read, kind = (op.READY_RAW, "i") if source.sense == "beacon" else (op.READY_SI, "f")
+            read, kind = (op.READY_RAW, "i") if source.sensor.kind == BEACON else (op.READY_SI, "f")
             mode, where = source.mode, (LAYER, _address(source.port), op.KEEP_TYPE)
             values = [request.result(kind) for _ in range(mode.values)]
             request.add(op.INPUT_DEVICE, read, *where, mode.number, mode.values, *values)
             _add_type_query(request, source.port)
         for port in self.ports:
-            request.add(op.OUTPUT_GET_COUNT, LAYER, PORTS.index(port), request.result("i"))
+            request.add(op.OUTPUT_GET_COUNT, LAYER, MOTOR_PORTS.index(port), request.result("i"))
             _add_type_query(request, port)
         request.add(op.UI_READ, op.GET_VBATT, request.result("f"))
         _add_clock(request)
@@ -143,7 +143,7 @@ class SerialRobot(WiredRobot):
             missing = math.isnan(values[0]) or values[0] == op.NO_RAW_VALUE
             if NAMES.get(next(results)) != source.kind or missing:
                 return source.label
-            self.note_reading(source.sense, values)
+            self.note_reading(source, values)
         for port in self.ports:
             count = next(results)
             if next(results) in NO_DEVICE:
@@ -176,13 +176,11 @@ class SerialRobot(WiredRobot):
         try:
             super().close()
         finally:
-            if self.link:
-                self.link.close()
-                self.link = None
+            self.transport.close()
 
 
 def _address(port: str) -> int:
-    return INPUTS.index(port) if port in INPUTS else op.FIRST_OUTPUT + OUTPUTS.index(port)
+    return SENSOR_PORTS.index(port) if port in SENSOR_PORTS else op.FIRST_OUTPUT + MOTOR_PORTS.index(port)
 
 
 def _add_type_query(request: DirectCommand, port: str) -> None:

@@ -3,17 +3,13 @@
 import math
 
 from learner.errors import RunFailed
-from robot.tasks.forage.percepts import PLACE
+from robot.tasks.forage.percepts import BUMPER, GLANCE_MS, LIGHT, PLACE, deviation
 from robot.wheeled.drive import Drive
-from robot.wheeled.probing import GLANCE_MS, deviation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from robot.documents import Calibration
     from robot.person import Person
-
-    Calibration = dict[str, Any]
 
 LEAST_SEEN_ABOVE = 1.5  # counts; readings are whole numbers, so even a perfect sensor flickers by one
 SWEEP_DEGREES = 10.0
@@ -83,11 +79,14 @@ class Calibrator:
         rounded = {name: round(float(value), 1) for name, value in figures.items()}
         return dict(rounded, food=self.food, sight_is_estimated=still_seen)
 
+    def light(self) -> int:
+        return int(self.robot.value(LIGHT))
+
     def look(self, times: int) -> "list[int]":
         readings = []
         for _ in range(times):
             self.drive.pulse(0, 0, 0, GLANCE_MS)
-            readings.append(self.robot.light)
+            readings.append(self.light())
         return readings
 
     def level(self, times: int) -> float:
@@ -116,7 +115,7 @@ class Calibrator:
         circle, angle = [ahead], 0.0
         while angle < 360 - SWEEP_DEGREES:
             angle += abs(self.spin(SWEEP_DEGREES))
-            circle.append(self.robot.light)
+            circle.append(self.light())
         usual, brightest = sorted(circle)[len(circle) // 2], max(circle)
         room = [
             light
@@ -138,14 +137,14 @@ class Calibrator:
     def aim(self) -> float:
         """Sweep across the food and face its middle. Return the angle over which it was seen."""
         backed = 0.0
-        while backed < (120.0 if self.sees(self.robot.light) else 30.0):
+        while backed < (120.0 if self.sees(self.light()) else 30.0):
             backed += abs(self.spin(-2 * SWEEP_DEGREES))
         angle = 0.0
         lit = []  # type: list[tuple[float, float]]  # angles, and the light above the room's
         for _ in range(int(720 / AIM_DEGREES)):
             angle += self.spin(AIM_DEGREES)
-            if self.sees(self.robot.light):
-                lit.append((angle, self.robot.light - self.dark))
+            if self.sees(self.light()):
+                lit.append((angle, self.light() - self.dark))
             elif lit and angle - lit[-1][0] > 1.5 * AIM_DEGREES:  # one dark reading may be noise
                 if len(lit) > 1:
                     middle = sum(at * light for at, light in lit) / sum(light for _, light in lit)
@@ -171,15 +170,15 @@ class Calibrator:
 
     def creep(self, step_cm: float) -> float:
         gone = best = 0.0
-        while not self.robot.touch:
+        while not self.robot.value(BUMPER):
             self.step(step_cm, 0.0)
             gone += abs(self.drive.advanced)
             if gone > FARTHEST_CM:
                 raise self.failure(
                     "The bumper was never pressed. Check that it meets the {0}. " + PLACE + "."
                 )
-            light = self.robot.light - self.dark
-            if light < 0.8 * best - self.seen_above and not self.robot.touch:
+            light = self.light() - self.dark
+            if light < 0.8 * best - self.seen_above and not self.robot.value(BUMPER):
                 self.aim()
                 best = 0.0
             best = max(best, light)

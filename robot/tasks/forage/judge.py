@@ -1,15 +1,13 @@
 """The default judge of command learning, which needs nobody's help."""
 
 from learner.errors import RunFailed
-from robot.backends.seam import PORTS, Robot
-from robot.tasks.forage.percepts import PLACE
+from robot.backends.seam import Robot
+from robot.tasks.forage.percepts import BUMPER, GLANCE_MS, LIGHT, PLACE, deviation
 from robot.wheeled.judges import MOVED_DEGREES, Judge, alone, ports, reverse
-from robot.wheeled.probing import deviation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from robot.wheeled.commands import Output
-    from robot.wheeled.judges import Verdict
+    from robot.wheeled.judges import Output, Verdict
 
 # In degrees of each wheel. On the usual robot, 20 of them are a centimetre forward, or a spin of 10 degrees.
 STRIDES = (70, 80, 100, 120)  # the last repeats
@@ -43,10 +41,17 @@ class SensorJudge(Judge):
         self.spin = None  # type: Output | None
         self.dark = 0  # the light that the spin showed beside the lamp
         self.has_strayed = False  # since it last faced the light
-        self.readings = [self.prober.glance() for _ in range(8)]
+        self.readings = [self.glance() for _ in range(8)]
         self.clear = max(LEAST_CLEAR, 2.8 * deviation(self.readings))  # a change that noise seldom makes
-        if robot.touch:
+        if robot.value(BUMPER):
             raise RunFailed("The bumper is pressed. {}.".format(PLACE.format(food)))
+
+    def light(self) -> int:
+        return int(self.robot.value(LIGHT))
+
+    def glance(self) -> int:
+        self.prober.pulse((0, 0, 0), GLANCE_MS)
+        return self.light()
 
     def decide(self, command: str, output: "Output") -> "Verdict":
         if command == "hand":
@@ -92,27 +97,27 @@ class SensorJudge(Judge):
 
     def stride(self, output: "Output", degrees: float) -> int:
         self.prober.turn([sign * degrees for sign in output])
-        self.readings.append(self.robot.light)
-        return self.robot.light
+        self.readings.append(self.light())
+        return self.light()
 
     def is_below(self, level: float) -> bool:
         """Whether the light is clearly below this level, on a second look too."""
-        light = self.robot.light
-        return light < level - self.clear and (light + self.prober.glance()) / 2 < level - self.clear
+        light = self.light()
+        return light < level - self.clear and (light + self.glance()) / 2 < level - self.clear
 
     def follow(self, output: "Output") -> "int | None":
         """Keep running the wheels this way until the senses show where it leads."""
         robot, port = self.robot, ports(output)[0]
-        start = (robot.light + self.prober.glance()) / 2
+        start = (self.light() + self.glance()) / 2
         lights = []  # type: list[int]
         gone, limit = 0, HOPE
         while gone < limit:
             stride = STRIDES[min(len(lights), len(STRIDES) - 1)]
-            before, was_touching = robot.encoders[port], robot.touch
+            before, was_touching = self.prober.encoders()[port], robot.value(BUMPER)
             lights.append(self.stride(output, stride))
-            gone, turned = gone + stride, abs(robot.encoders[port] - before)
+            gone, turned = gone + stride, abs(self.prober.encoders()[port] - before)
             best = max(start, max(lights) - self.clear / 3)  # the highest of several is partly noise
-            if robot.touch:
+            if robot.value(BUMPER):
                 slipped = turned if was_touching else turned // 2
                 self.prober.write_off([sign * slipped for sign in output])
                 if gone >= NO_SPIN_LASTS or turned < MOVED_DEGREES:
@@ -139,7 +144,7 @@ class SensorJudge(Judge):
 
         Slipping wheels make undoing by the encoders inexact, and the light puts that right.
         """
-        seen, step = [self.robot.light], SWEEP_STEP + gone / 20
+        seen, step = [self.light()], SWEEP_STEP + gone / 20
         while len(seen) * step <= gone + NO_SPIN_LASTS / 2:
             seen.append(self.stride(output, -step))
             rise = max(seen) - seen[0]
@@ -163,7 +168,7 @@ class SensorJudge(Judge):
 
     def motor_trouble(self) -> str:
         stopped = []
-        for port, name in enumerate(PORTS):
+        for port, name in enumerate(self.prober.ports):
             forward, back = alone(port, 1), alone(port, -1)
             if max(self.travel(forward), self.travel(back)) < MOVED_DEGREES:
                 return "Port {} did not move either way. Plug a motor into it, or free it.".format(name)

@@ -1,8 +1,14 @@
 """From light and touch to the three percepts of food-seeking."""
 
+import math
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
+
+LIGHT, BUMPER = range(2)  # among the robot's sensors
+GLANCE_MS = 20  # long enough for a fresh reading
 
 NOTHING, SEEN, TOUCHED = range(3)
 PERCEPT_NAMES = ("nothing", "food seen", "food touched")
@@ -10,6 +16,11 @@ PLACE = "Stand the robot about 20 cm from the {0}, facing it with room all round
 
 DRIFT_RATE = 0.03  # how far each reading pulls the room's level towards itself
 WIDEST_VIEW = 170.0  # degrees; light that lasts through more of a spin is the room's
+
+
+def deviation(readings: "Sequence[float]") -> float:
+    mean = sum(readings) / len(readings)
+    return math.sqrt(sum((light - mean) ** 2 for light in readings) / (len(readings) - 1))
 
 
 class Eye:
@@ -22,29 +33,29 @@ class Eye:
         self.left_below = float(calibration["left_below"])
         self.in_glare = False  # whether the last reading was bright
         self.glare_spun = 0.0  # degrees since the light came on
-        self.dimmest = 0  # reading in that time
+        self.dimmest = 0.0  # reading in that time
 
-    def sees(self, light: int) -> bool:
+    def sees(self, light: float) -> bool:
         return light > self.dark + self.seen_above
 
-    def is_sure_of(self, light: int) -> bool:
+    def is_sure_of(self, light: float) -> bool:
         """Whether this is brighter than even rare noise."""
         return light > self.dark + 1.5 * self.seen_above
 
-    def is_near(self, light: int) -> bool:
+    def is_near(self, light: float) -> bool:
         return light > self.dark + self.near_above
 
-    def has_left(self, light: int) -> bool:
+    def has_left(self, light: float) -> bool:
         """Whether food that gives this light, when faced, is over 30 cm away."""
         return light < self.dark + self.left_below
 
-    def percept(self, light: int, touch: int) -> int:
+    def percept(self, light: float, touch: float) -> int:
         """A touch without the brightness of food at arm's length is a bump, and counts as nothing."""
         if touch:
             return TOUCHED if self.is_near(light) else NOTHING
         return SEEN if self.sees(light) else NOTHING
 
-    def adapt(self, light: int, spun: float) -> None:
+    def adapt(self, light: float, spun: float) -> None:
         """Take in the reading after a motion. Most directions are dark, so spins show the room's level."""
         if not self.sees(light):
             self.in_glare = False
@@ -56,9 +67,9 @@ class Eye:
             self.glare_spun += spun
             self.dimmest = min(self.dimmest, light)
             if abs(self.glare_spun) > WIDEST_VIEW:
-                self.dark, self.in_glare = float(self.dimmest), False
+                self.dark, self.in_glare = self.dimmest, False
 
-    def accept_as_room(self, light: int) -> None:
+    def accept_as_room(self, light: float) -> None:
         """Take in a reading that cannot be the food's, and catch up at once if the room has changed."""
         if abs(light - self.dark) > 1.5 * self.seen_above:
-            self.dark = float(light)
+            self.dark = light

@@ -3,7 +3,7 @@
 import math
 
 from learner.rng import Random
-from robot.tasks.forage.percepts import Eye
+from robot.tasks.forage.percepts import BUMPER, LIGHT, Eye
 from robot.wheeled.drive import Drive
 
 ARM_CM = 12.0  # from the middle of the robot to the middle of the food that it holds
@@ -33,7 +33,7 @@ class ForageReset:
         """Leave the food ahead. Slipping wheels fool the reckoning, so in doubt it looks round."""
         for _ in range(ATTEMPTS):
             self.drive.go(-BACK_CM, 0.0)
-            backed_clear = self.eye.has_left(self.drive.robot.light)
+            backed_clear = self.eye.has_left(self.drive.robot.value(LIGHT))
             if (self.turn_tail() == 0 and backed_clear) or self.look_round():
                 return
 
@@ -44,11 +44,11 @@ class ForageReset:
         goal, side = rng.uniform(LEAST_CM, MOST_CM), 1.0 if rng.below(2) else -1.0
         self.spin(side * rng.uniform(120.0, 180.0))
         if not drive.stalled:
-            self.eye.accept_as_room(drive.robot.light)
+            self.eye.accept_as_room(drive.robot.value(LIGHT))
         glances = 0
         for _ in range(MOST_PULSES):
             drive.toward(STRIDE_CM, 0.0)
-            blocked = drive.stalled or drive.robot.touch != 0
+            blocked = drive.stalled or drive.robot.value(BUMPER) != 0
             self.reckon(drive.advanced / 2 if blocked else drive.advanced)
             if blocked:
                 drive.toward(-REBOUND_CM, 0.0)
@@ -72,13 +72,13 @@ class ForageReset:
     def look_round(self) -> bool:
         """Spin once, and say whether the food is far. If it is not, end up facing it."""
         drive = self.drive
-        brightest, since = 0, 0.0
+        brightest, since = 0.0, 0.0
         for _ in range(LOOKS):
             drive.toward(0.0, 360.0 / LOOKS)
-            self.eye.adapt(drive.robot.light, drive.spun)
+            self.eye.adapt(drive.robot.value(LIGHT), drive.spun)
             since += drive.spun
-            if drive.robot.light > brightest:
-                brightest, since = drive.robot.light, 0.0
+            if drive.robot.value(LIGHT) > brightest:
+                brightest, since = drive.robot.value(LIGHT), 0.0
         if self.eye.has_left(brightest):
             return True
         drive.go(0.0, -since if since < 180.0 else 360.0 - since)

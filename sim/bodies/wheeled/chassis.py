@@ -1,4 +1,4 @@
-"""The simulated EV3 in continuous time: two wheels and a hand on a round chassis, in an arena.
+"""Two wheels and a hand on a round chassis: how it moves in an arena, and what it touches.
 
 Lengths are centimetres. The heading is in radians, anticlockwise from the x axis. All but `__init__`
 compiles.
@@ -7,9 +7,8 @@ compiles.
 import math
 from typing import Any
 
-from learner.rng import BODY, Random
-from robot.backends.seam import PORTS
 from sim.arena.floor_plan import Arena, Solid
+from sim.bodies.body import Hub
 from sim.bodies.motor import MEDIUM, Motor
 
 STRIDE = 1.0  # the farthest that it goes between two looks for a collision, when something is near
@@ -17,36 +16,26 @@ BUMPER_TRAVEL = 0.3
 
 
 class Chassis:
-    def __init__(self, settings: dict[str, Any], seed: int) -> None:
+    def __init__(self, hub: Hub, settings: dict[str, Any]) -> None:
         build = settings["body"]
-        self.rng = Random(seed, BODY)
+        self.rng = hub.rng
         self.arena = Arena(settings["arena"])
         self.radius: float = build["radius_cm"]
         self.wheel_diameter: float = build["wheel_diameter_cm"]
         self.wheelbase: float = build["wheelbase_cm"]
         self.slip: float = build["slip"]
         self.bumper_cos = math.cos(math.radians(build["bumper_half_angle_deg"]))
-        self.battery: float = build["battery_volts"]
-        self.drain: float = build["battery_drain_volts_per_hour"] / 3600
-        self.seconds = 0.0
         self.x = self.y = self.heading = self.sin = 0.0
         self.cos = self.left_grip = self.right_grip = 1.0
         self.free = 0.0  # it can go at least this far without touching anything
 
-        self.motors = (Motor(), Motor(), Motor())  # on ports A, B and C
+        self.motors = hub.motors
         self.left, self.right, self.hand = (
-            self._fit(settings["wiring"].get(role), role, build) for role in ("left", "right", "hand")
+            hub.named.get(name, Motor()) for name in ("left", "right", "hand")
         )
         self.left.gain, self.right.gain = 1 - build["imbalance"] / 2, 1 + build["imbalance"] / 2
         self.hand.top_speed = MEDIUM
         self.hand.low, self.hand.high = sorted((0.0, self.hand.sign * build["hand_travel_deg"]))
-
-    def _fit(self, plug: tuple[str, int] | None, role: str, build: dict[str, Any]) -> Motor:
-        if plug is None or role in build["missing"]:
-            return Motor()
-        motor = self.motors[PORTS.index(plug[0])]
-        motor.present, motor.sign, motor.blocked = True, plug[1], role in build["blocked"]
-        return motor
 
     def place(self, x: float, y: float, heading: float) -> None:
         self.x, self.y, self.free = x, y, 0.0
@@ -66,27 +55,20 @@ class Chassis:
         lamp.x, lamp.y, self.free = x, y, 0.0
         return True
 
-    def drive(self, a: float, b: float, c: float) -> None:
-        """Set the speed of each port, in percent. The wheels' grip is drawn afresh, and holds till then."""
-        motors = self.motors
-        motors[0].speed, motors[1].speed, motors[2].speed = float(a), float(b), float(c)
+    def draw_grip(self) -> None:
+        """The wheels' grip is drawn afresh with each change of speed, and holds till the next."""
         if self.slip > 0.0 and (self.left.speed != 0.0 or self.right.speed != 0.0):
             both, apart = self.rng.gauss(1.0, self.slip), self.rng.gauss(0.0, self.slip / 3)
             self.left_grip, self.right_grip = both - apart, both + apart
 
     def advance(self, seconds: float) -> None:
-        self.wait(seconds)
-        self.hand.advance(seconds)
+        for port in range(len(self.motors)):
+            self.motors[port].advance(seconds)
         per_degree = self.wheel_diameter * (math.pi / 360)
-        left = self.left.advance(seconds) * self.left_grip * per_degree
-        right = self.right.advance(seconds) * self.right_grip * per_degree
+        left = self.left.turned * self.left_grip * per_degree
+        right = self.right.turned * self.right_grip * per_degree
         if left != 0.0 or right != 0.0:
             self._travel((left + right) / 2, (right - left) / self.wheelbase)
-
-    def wait(self, seconds: float) -> None:
-        """Let time pass with the motors braked."""
-        self.seconds += seconds
-        self.battery = max(self.battery - self.drain * seconds, 0.0)
 
     def _face(self, heading: float) -> None:
         self.heading, self.cos, self.sin = heading, math.cos(heading), math.sin(heading)

@@ -14,21 +14,26 @@ class Placement:
     def __init__(self, sensors: Sensors, settings: dict[str, Any]) -> None:
         lamp = settings["lamp"]
         self.sensors = sensors
-        self.body = sensors.body
+        self.chassis = sensors.chassis
         self.lamp_is_given = lamp["at_cm"] is not None
         self.lamp_x, self.lamp_y = map(float, lamp["at_cm"] or (0, 0))
         self.start_distance: float = lamp["start_distance_cm"]
 
     def face_lamp(self) -> bool:
         """Stand the lamp somewhere, and the robot facing it with a clear way. False if there is no room."""
-        body, arena, lamp, rng = self.body, self.body.arena, self.body.arena.lamp, self.body.rng
+        chassis, arena, lamp, rng = (
+            self.chassis,
+            self.chassis.arena,
+            self.chassis.arena.lamp,
+            self.chassis.rng,
+        )
         was_x, was_y = lamp.x, lamp.y
         lamp.x = lamp.y = -FAR
         for attempt in range(TRIES):
             ease = max(1.0 - 2.0 * attempt / TRIES, 0.0)  # a cramped arena has to do without spare room
             lamp_x, lamp_y, margin = self.lamp_x, self.lamp_y, lamp.radius
             if not self.lamp_is_given:
-                margin += 2 * body.radius * ease
+                margin += 2 * chassis.radius * ease
                 lamp_x = rng.uniform(margin, arena.width - margin)
                 lamp_y = rng.uniform(margin, arena.height - margin)
             if arena.gap(lamp_x, lamp_y) < margin:
@@ -36,25 +41,25 @@ class Placement:
             heading = rng.uniform(-math.pi, math.pi)
             cos, sin = math.cos(heading), math.sin(heading)
             x, y = lamp_x - self.start_distance * cos, lamp_y - self.start_distance * sin
-            if arena.gap(x, y) >= body.radius + ELBOW_ROOM * ease and self._is_clear(x, y, cos, sin):
+            if arena.gap(x, y) >= chassis.radius + ELBOW_ROOM * ease and self._is_clear(x, y, cos, sin):
                 lamp.x, lamp.y = lamp_x, lamp_y
-                body.place(x, y, heading)
+                chassis.place(x, y, heading)
                 return True
         lamp.x, lamp.y = was_x, was_y
         return False
 
     def _is_clear(self, x: float, y: float, cos: float, sin: float) -> bool:
-        body = self.body
-        way = self.start_distance - body.radius - body.arena.lamp.radius
+        chassis = self.chassis
+        way = self.start_distance - chassis.radius - chassis.arena.lamp.radius
         for part in range(1, 5):
-            if body.arena.gap(x + cos * way * part / 4, y + sin * way * part / 4) < body.radius:
+            if chassis.arena.gap(x + cos * way * part / 4, y + sin * way * part / 4) < chassis.radius:
                 return False
         return True
 
     def start_on_track(self) -> None:
         """Take the lamp away, and stand the robot halfway along the line's first stretch, facing along it."""
-        body, track, ahead = self.body, self.sensors.track, self.sensors.floor_ahead
-        body.arena.lamp.x = body.arena.lamp.y = -FAR
+        chassis, track, ahead = self.chassis, self.sensors.track, self.sensors.floor_ahead
+        chassis.arena.lamp.x = chassis.arena.lamp.y = -FAR
         heading = math.atan2(track.ys[1] - track.ys[0], track.xs[1] - track.xs[0])
         x, y = (track.xs[0] + track.xs[1]) / 2, (track.ys[0] + track.ys[1]) / 2
-        body.place(x - ahead * math.cos(heading), y - ahead * math.sin(heading), heading)
+        chassis.place(x - ahead * math.cos(heading), y - ahead * math.sin(heading), heading)

@@ -4,20 +4,19 @@ import math
 from typing import Any
 
 from sim.arena.track import Track
+from sim.bodies.body import NO_BEACON, NO_ECHO
 from sim.bodies.wheeled.chassis import Chassis
 
-NO_BEACON = -128
 BEACON_REACH = 200.0  # centimetres, at which it reads 100
 BEACON_HALF_VIEW = math.radians(60)  # at which its heading reads 25
-NO_ECHO = 255.0
 ECHO_COS, ECHO_SIN = math.cos(math.radians(15)), math.sin(math.radians(15))  # half the ultrasonic cone
 
 
 class Sensors:
-    def __init__(self, body: Chassis, settings: dict[str, Any]) -> None:
+    def __init__(self, chassis: Chassis, settings: dict[str, Any]) -> None:
         fitted, lamp = settings["sensors"], settings["lamp"]
-        self.body = body
-        self.rng = body.rng
+        self.chassis = chassis
+        self.rng = chassis.rng
         self.track = Track(settings["track"])
         self.lamp_on: bool = lamp["on"]
         self.brightness: float = lamp["brightness"]
@@ -29,20 +28,20 @@ class Sensors:
         self.floor_ahead: float = fitted["floor_sensor_ahead_cm"]
 
     def touch(self) -> int:
-        return int(self.body.is_bumping())
+        return int(self.chassis.is_bumping())
 
     def ambient(self) -> int:
         return self._count(self.room_light + self.brightness * self.lamplight())
 
     def lamplight(self) -> float:
         """From 1 with the lamp against the bumper, to 0 at the end of its reach or the edge of the view."""
-        body = self.body
-        ahead, left = body.lamp_offset()
-        aside, view = abs(left) - body.arena.lamp.radius, ahead * self.view_tan
+        chassis = self.chassis
+        ahead, left = chassis.lamp_offset()
+        aside, view = abs(left) - chassis.arena.lamp.radius, ahead * self.view_tan
         if ahead <= 0.0 or aside >= view or not self.lamp_on:
             return 0.0
-        distance, nearest = math.sqrt(ahead * ahead + left * left), body.radius + body.arena.lamp.radius
-        if distance >= self.reach or body.arena.is_shaded(body.x, body.y):
+        distance, nearest = math.sqrt(ahead * ahead + left * left), chassis.radius + chassis.arena.lamp.radius
+        if distance >= self.reach or chassis.arena.is_shaded(chassis.x, chassis.y):
             return 0.0
         reach = self.reach * self.reach
         fall = nearest / distance * (reach - distance * distance) / (reach - nearest * nearest)
@@ -53,32 +52,32 @@ class Sensors:
         return self._count(self.track.reflection(x, y))
 
     def floor_spot(self) -> tuple[float, float]:
-        body = self.body
-        return body.x + body.cos * self.floor_ahead, body.y + body.sin * self.floor_ahead
+        chassis = self.chassis
+        return chassis.x + chassis.cos * self.floor_ahead, chassis.y + chassis.sin * self.floor_ahead
 
     def _count(self, level: float) -> int:
         count = int(self.rng.gauss(level + 0.5, self.light_noise))
         return 0 if count < 0 else 100 if count > 100 else count
 
-    def beacon(self) -> tuple[int, int]:
+    def beacon(self) -> tuple[float, float]:
         """An infrared beacon in the lamp's place: heading, -25 (left) to 25, and distance, 0 to 100."""
-        body = self.body
-        ahead, left = body.lamp_offset()
-        bearing, distance = math.atan2(-left, ahead), math.sqrt(ahead * ahead + left * left) - body.radius
+        chassis = self.chassis
+        ahead, left = chassis.lamp_offset()
+        bearing, distance = math.atan2(-left, ahead), math.sqrt(ahead * ahead + left * left) - chassis.radius
         unseen = abs(bearing) > BEACON_HALF_VIEW or distance > BEACON_REACH or not self.lamp_on
-        if unseen or body.arena.is_shaded(body.x, body.y):
-            return 0, NO_BEACON
+        if unseen or chassis.arena.is_shaded(chassis.x, chassis.y):
+            return 0.0, NO_BEACON
         heading = math.floor(self.rng.gauss(25 * bearing / BEACON_HALF_VIEW + 0.5, self.light_noise))
-        return min(max(heading, -25), 25), self._count(100 * distance / BEACON_REACH)
+        return float(min(max(heading, -25), 25)), float(self._count(100 * distance / BEACON_REACH))
 
     def ultrasonic(self) -> float:
         """Centimetres from the bumper to the nearest echo, in tenths."""
-        body, arena = self.body, self.body.arena
-        x, y, cos, sin = body.x, body.y, body.cos, body.sin
+        chassis, arena = self.chassis, self.chassis.arena
+        x, y, cos, sin = chassis.x, chassis.y, chassis.cos, chassis.sin
         nearest = min(
             arena.ray(x, y, cos, sin),
             arena.ray(x, y, cos * ECHO_COS - sin * ECHO_SIN, sin * ECHO_COS + cos * ECHO_SIN),
             arena.ray(x, y, cos * ECHO_COS + sin * ECHO_SIN, sin * ECHO_COS - cos * ECHO_SIN),
         )
-        echo = self.rng.gauss(nearest - body.radius, self.distance_noise)
+        echo = self.rng.gauss(nearest - chassis.radius, self.distance_noise)
         return int(min(max(echo, 0.0), NO_ECHO) * 10 + 0.5) / 10

@@ -16,25 +16,31 @@ class Variation:
     """It leaves the wiring and the light's range alone, so that commands and calibration stay true."""
 
     def __init__(self, placement: Placement, settings: dict[str, Any], seed: int) -> None:
-        body, sensors, spreads = placement.body, placement.sensors, settings["randomise"]
+        chassis, sensors, spreads = placement.chassis, placement.sensors, settings["randomise"]
         self.placement = placement
         self.rng = Random(seed, VARIATION)
         self.body_spread: float = spreads["body"]
         self.lamp_spread: float = spreads["lamp"]
         self.arena_spread: float = spreads["arena"]
-        self.wheel_diameter, self.wheelbase, self.slip = body.wheel_diameter, body.wheelbase, body.slip
-        self.imbalance = body.right.gain - body.left.gain
+        self.wheel_diameter, self.wheelbase, self.slip = (
+            chassis.wheel_diameter,
+            chassis.wheelbase,
+            chassis.slip,
+        )
+        self.imbalance = chassis.right.gain - chassis.left.gain
         self.reach, self.half_view, self.noise = (
             sensors.reach,
             math.atan(sensors.view_tan),
             sensors.light_noise,
         )
-        self.width, self.height = body.arena.width, body.arena.height
+        self.width, self.height = chassis.arena.width, chassis.arena.height
         posts = [self._post() for _ in range(self.rng.below(spreads["obstacles"] + 1))]
         if placement.lamp_is_given:
-            posts = [post for post in posts if post.gap(placement.lamp_x, placement.lamp_y) > 2 * body.radius]
+            posts = [
+                post for post in posts if post.gap(placement.lamp_x, placement.lamp_y) > 2 * chassis.radius
+            ]
         self.posts = len(posts)
-        body.arena.solids += tuple(posts)
+        chassis.arena.solids += tuple(posts)
 
     def _post(self) -> Solid:
         rng, smallest = self.rng, 1 - self.arena_spread
@@ -45,21 +51,21 @@ class Variation:
         return value * self.rng.uniform(1.0 - spread, 1.0 + spread)
 
     def vary_robot(self) -> None:
-        body, sensors = self.placement.body, self.placement.sensors
-        body.wheel_diameter = self._around(self.wheel_diameter, self.body_spread)
-        body.wheelbase = self._around(self.wheelbase, self.body_spread)
-        body.slip = self._around(self.slip, self.body_spread)
+        chassis, sensors = self.placement.chassis, self.placement.sensors
+        chassis.wheel_diameter = self._around(self.wheel_diameter, self.body_spread)
+        chassis.wheelbase = self._around(self.wheelbase, self.body_spread)
+        chassis.slip = self._around(self.slip, self.body_spread)
         imbalance = self.imbalance + self.rng.uniform(-self.body_spread, self.body_spread) / 4
-        body.left.gain, body.right.gain = 1.0 - imbalance / 2, 1.0 + imbalance / 2
+        chassis.left.gain, chassis.right.gain = 1.0 - imbalance / 2, 1.0 + imbalance / 2
         sensors.reach = max(
-            self._around(self.reach, self.lamp_spread), 2 * body.radius + body.arena.lamp.radius
+            self._around(self.reach, self.lamp_spread), 2 * chassis.radius + chassis.arena.lamp.radius
         )
         sensors.view_tan = math.tan(min(self._around(self.half_view, self.lamp_spread), MOST_VIEW))
         sensors.light_noise = self._around(self.noise, self.lamp_spread)
 
     def vary_arena(self) -> bool:
         """Move the walls, and set the lamp and robot out anew. False, with nothing moved, if none fits."""
-        arena = self.placement.body.arena
+        arena = self.placement.chassis.arena
         width, height = arena.width, arena.height
         for _ in range(TRIES):
             arena.width = self._around(self.width, self.arena_spread)
@@ -71,6 +77,6 @@ class Variation:
 
     def clear_floor(self) -> None:
         """Give a track the walls that it was laid out for, and no stray obstacles. Not compiled."""
-        arena = self.placement.body.arena
+        arena = self.placement.chassis.arena
         arena.width, arena.height = self.width, self.height
         arena.solids, self.posts = arena.solids[: len(arena.solids) - self.posts], 0

@@ -7,10 +7,10 @@ import math
 import struct
 from collections.abc import Callable
 
-from sim.virtual_brick.machine import INPUTS, Machine
+from sim.virtual_brick.machine import Machine
 from sim.virtual_brick.parts import PluggedMotor
 
-OUTPUTS = "ABCD"
+INPUTS, OUTPUTS = "1234", "ABCD"
 MOST_GLOBAL_BYTES = 1021
 NOTHING_CONNECTED = 126
 BUTTONS = ("none", "up", "enter", "down", "right", "left", "back")

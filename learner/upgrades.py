@@ -1,0 +1,78 @@
+"""The one place where documents of older versions are brought up to date, as they are read.
+
+No file is rewritten. Each step knows only the two versions that it joins, and so imports nothing.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Document = dict[str, Any]
+
+V1_SENSES = {"line": {"light": "reflect"}, "wander": {"touch": "touch", "distance": "distance"}}
+V1_WORLD_COLUMNS = {
+    "acrobot": "angle_1 angle_2 speed_1 speed_2",
+    "cranes": "minutes crane_1 crane_2 crane_3",
+    "pursuit": "prey_x prey_y hunter_1_x hunter_1_y hunter_2_x hunter_2_y",
+}
+
+
+def policy_to_2(policy: "Document") -> None:
+    policy.update(program="0.1.0", percept_names=[], action_names=[])
+
+
+def plan_to_2(plan: "Document") -> None:
+    plan.update(program="0.1.0", budget=plan.pop("actions", None))
+    if isinstance(plan.get("start"), dict):
+        policy_to_2(plan["start"])
+        plan["start"]["version"] = 2
+    if "settings" in plan:
+        plan.update(declared_wiring=plan.pop("declared"), stored_calibration=plan.pop("calibration"))
+        has_hand = _is_forage(plan) or "hand" in plan.get("commands", ())
+        plan["robot"] = {"motors": ["left", "right"] + ["hand"] * has_hand, "senses": _v1_senses(plan)}
+
+
+def log_to_2(header: "Document") -> None:
+    plan_to_2(header)
+    header["success_words"] = ["food", "foods"] if _is_forage(header) else ["success", "successes"]
+    if "robot" not in header:
+        header.update(setup=None, columns=V1_WORLD_COLUMNS.get(header["task"]["name"], "").split())
+        return
+    header["setup"] = {
+        "wiring": _v1_wiring(header.pop("commands")),
+        "calibration": header["stored_calibration"],
+    }
+    columns = "t light touch A B C encoder_A encoder_B encoder_C battery stalled freed"
+    columns += " bump dark" if _is_forage(header) else " distance"
+    if header["backend"] == "sim":
+        spreads = header["settings"]["sim"]["randomise"]
+        varies = any(spreads[part] for part in ("body", "lamp", "arena", "obstacles"))
+        columns += " x y heading lamp_x lamp_y" + " arena_width arena_height" * varies
+    header.update(stored_calibration=None, columns=columns.split())
+
+
+def _is_forage(plan: "Document") -> bool:
+    return plan["task"]["name"] == "forage"
+
+
+def _v1_senses(plan: "Document") -> "dict[str, str]":
+    if _is_forage(plan):
+        return {
+            "light": "ambient" if plan["settings"]["robot"]["food"] == "lamp" else "beacon",
+            "touch": "touch",
+        }
+    # Only running a task file would tell, and version 1 logged all three whatever the robot had.
+    return dict(V1_SENSES.get(plan["task"]["name"], dict(V1_SENSES["wander"], light="ambient")))
+
+
+def _v1_wiring(commands: "Document") -> "Document":
+    wiring = {}  # type: Document
+    for port, sign in commands.get("hand", {}).items():
+        wiring["hand"] = [port, sign]
+    for port, sign in commands["move"].items():
+        wiring["left" if commands["turn"][port] == sign else "right"] = [port, sign]
+    return wiring
+
+
+# For each kind of document, the steps from version 1 to 2, from 2 to 3, and so on. They work in place.
+STEPS = {"plan": (plan_to_2,), "log": (log_to_2,), "policy": (policy_to_2,)}

@@ -1,0 +1,42 @@
+"""A robot that goes nowhere: free motors on a bench, perhaps between end stops."""
+
+from array import array
+from typing import Any
+
+from robot.description import BEACON, DISTANCE, MOTOR_PORTS, TOUCH
+from sim.bodies.body import NO_BEACON, NO_ECHO, Body, Hub
+
+SWITCH_DEGREES = 3.0  # from an end stop, within which its switch is pressed
+
+
+class Bench(Body):
+    """Touch sensors are limit switches: the first two at the first motor's low and high stop, and so on."""
+
+    def __init__(self, settings: dict[str, Any], seed: int) -> None:
+        super().__init__(Hub(settings, seed))
+        self.room_light: float = settings["arena"]["room_light"]
+        self.ports = array("i", sorted(MOTOR_PORTS.index(port) for port, _ in settings["wiring"].values()))
+        if travel := settings["bench"]["travel_deg"]:
+            for motor in self.hub.motors:
+                motor.low, motor.high = -travel / 2, travel / 2
+
+    def advance(self, seconds: float) -> None:
+        self.hub.wait(seconds)
+        for port in range(len(self.hub.motors)):
+            self.hub.motors[port].advance(seconds)
+
+    def sense(self, kind: int, number: int) -> tuple[float, float]:
+        if kind == TOUCH:
+            return 1.0 if self.is_at_stop(number // 2, number % 2 == 1) else 0.0, 0.0
+        if kind == BEACON:
+            return 0.0, NO_BEACON
+        return NO_ECHO if kind == DISTANCE else float(int(self.room_light)), 0.0
+
+    def is_at_stop(self, number: int, high: bool) -> bool:
+        if number >= len(self.ports):
+            return False
+        motor = self.hub.motors[self.ports[number]]
+        return motor.high - motor.angle * motor.sign * (1 if high else -1) <= SWITCH_DEGREES
+
+    def set_light(self, room_light: float, lamp_on: bool) -> None:
+        self.room_light = room_light

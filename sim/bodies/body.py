@@ -1,0 +1,97 @@
+"""What a simulated body promises the simulator and the virtual brick."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+from learner.rng import BODY, Random
+from robot.description import BEACON, MOTOR_PORTS, Sensor
+from sim.bodies.motor import Motor
+
+NO_BEACON = -128.0
+NO_ECHO = 255.0
+
+
+class Hub:
+    """The part that every body has: four motor ports, a battery, a clock and its own random numbers."""
+
+    def __init__(self, settings: dict[str, Any], seed: int) -> None:
+        build = settings["body"]
+        self.rng = Random(seed, BODY)
+        self.battery: float = build["battery_volts"]
+        self.drain: float = build["battery_drain_volts_per_hour"] / 3600
+        self.seconds = 0.0
+        self.motors = tuple(Motor() for _ in MOTOR_PORTS)
+        self.named: dict[str, Motor] = {}
+        for name, (port, sign) in settings["wiring"].items():
+            if name not in build["missing"]:
+                motor = self.named[name] = self.motors[MOTOR_PORTS.index(port)]
+                motor.present, motor.sign, motor.blocked = True, sign, name in build["blocked"]
+
+    def power(self, speeds: Sequence[float]) -> None:
+        motors = self.motors
+        motors[0].speed, motors[1].speed = float(speeds[0]), float(speeds[1])
+        motors[2].speed, motors[3].speed = float(speeds[2]), float(speeds[3])
+
+    def wait(self, seconds: float) -> None:
+        self.seconds += seconds
+        self.battery = max(self.battery - self.drain * seconds, 0.0)
+
+
+class Body:
+    """Motors and sensors in continuous time: `drive`, then `advance`, then `read`.
+
+    A new kind of body fills in `advance` and `sense`, and joins `sim.robot.make_body`. All but `__init__`,
+    `fit`, `set_light`, `put_back` and `describe` compiles.
+    """
+
+    columns: tuple[tuple[str, str], ...] = ()  # its true state, for the log: each that `record` writes
+
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+
+    def fit(self, sensors: tuple[Sensor, ...]) -> None:
+        """Get ready for a task that has these sensors."""
+
+    def set_out(self) -> bool:
+        """Stand it at its start, and say whether there was room."""
+        return True
+
+    def put_back(self) -> None:
+        """What a teacher does between two runs."""
+        self.set_out()
+
+    def before_pulse(self) -> None:
+        """A moment at which the simulator may swap it for another."""
+
+    def drive(self, speeds: Sequence[float]) -> None:
+        """Set the speed of each port, in percent."""
+        self.hub.power(speeds)
+
+    def advance(self, seconds: float) -> None:
+        raise NotImplementedError
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass with the motors braked."""
+        self.hub.wait(seconds)
+
+    def sense(self, kind: int, number: int) -> tuple[float, float]:
+        """What the `number`th sensor of this kind gives now. Only a beacon has a second channel."""
+        raise NotImplementedError
+
+    def read(self, sensors: tuple[Sensor, ...], readings: "array[float]") -> None:
+        for index in range(len(sensors)):
+            sensor = sensors[index]
+            readings[sensor.channel], second = self.sense(sensor.kind, sensor.number)
+            if sensor.kind == BEACON:
+                readings[sensor.channel + 1] = second
+
+    def set_light(self, room_light: float, lamp_on: bool) -> None:
+        """For the virtual brick's faults."""
+
+    def record(self, row: "array[float]", start: int) -> None:
+        """Write the values of `columns`."""
+
+    def describe(self) -> dict[str, Any]:
+        """What the pages need to draw it."""
+        return {}
