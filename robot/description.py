@@ -9,7 +9,6 @@ from learner.errors import BadInput, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from array import array
     from collections.abc import Sequence
 
     from robot.documents import Senses, Wiring
@@ -45,7 +44,7 @@ BEACON_SOFTENING = 6
 
 
 class Sensor:
-    """One named sensor of a robot. `value` compiles."""
+    """One named sensor of a robot."""
 
     def __init__(self, name: str, kind: int, port: str, number: int, channel: int) -> None:
         self.name = name
@@ -54,12 +53,6 @@ class Sensor:
         self.port = port  # empty for whichever has such a sensor
         self.number = number  # among the robot's sensors of this kind, from 0
         self.channel = channel  # its first place in the robot's readings
-
-    def value(self, readings: "array[float]") -> float:
-        """What it says, as one number."""
-        if self.kind == BEACON:
-            return float(beacon_light(readings[self.channel], readings[self.channel + 1]))
-        return readings[self.channel]
 
 
 def beacon_light(heading: float, distance: float) -> int:

@@ -56,16 +56,16 @@ class RobotWorld(World):
         """Whatever this kind of robot does after an action, before it senses. Compiled."""
 
     def record(self, row: "array[float]", start: int) -> None:
-        robot, ports = self.robot, self.logged_ports
+        robot, ports, sensors = self.robot, self.logged_ports, len(self.robot.sensors)
         row[start] = robot.seconds
-        for sensor in range(len(robot.sensors)):
+        for sensor in range(sensors):
             row[start + 1 + sensor] = robot.value(sensor)
-        first = start + 1 + len(robot.sensors)
-        for index in range(len(ports)):
-            row[first + index] = self.outputs[ports[index]]
-            row[first + len(ports) + index] = robot.encoders[ports[index]]
-        row[start + self.task_start - 2] = robot.battery
-        row[start + self.task_start - 1] = self.stalled
+        column, count = start + 1 + sensors, len(ports)
+        for index in range(count):
+            port = ports[index]
+            row[column], row[column + count] = self.outputs[port], robot.encoders[port]
+            column += 1
+        row[column + count], row[column + count + 1] = robot.battery, self.stalled
         self.record_task(row, start + self.task_start)
         robot.record(row, start + self.robot_start)
 

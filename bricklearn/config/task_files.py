@@ -191,7 +191,7 @@ def _rehearse(task: TaskFile, choice: TaskChoice) -> None:
         while trial.steps < REHEARSAL_STEPS and time.monotonic() < end:
             trial.step()
     except BadInput as mistake:
-        sample = [f"{sensor.name} {sensor.value(robot.readings):g}" for sensor in robot.sensors]
+        sample = [f"{sensor.name} {robot.value(index):g}" for index, sensor in enumerate(robot.sensors)]
         raise BadInput(
             f"{mistake}\n  That was in a rehearsal, with {', '.join(sample) or 'no sensors'}."
         ) from None

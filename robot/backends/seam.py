@@ -4,7 +4,7 @@ from array import array
 
 from learner.contracts import reals
 from learner.errors import RunFailed
-from robot.description import MOTOR_PORTS, sensors_of
+from robot.description import BEACON, MOTOR_PORTS, beacon_light, sensors_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,8 +76,11 @@ class Robot:
         return {}
 
     def value(self, sensor: int) -> float:
-        """What the sensor at this place in `sensors` says. Compiled."""
-        return self.sensors[sensor].value(self.readings)
+        """What the sensor at this place in `sensors` says, as one number. Compiled."""
+        named = self.sensors[sensor]
+        if named.kind == BEACON:
+            return float(beacon_light(self.readings[named.channel], self.readings[named.channel + 1]))
+        return self.readings[named.channel]
 
     def details(self) -> "tuple[float, ...]":
         """The values of `columns`."""
@@ -88,9 +91,9 @@ class Robot:
     if not TYPE_CHECKING:  # or mypy would take any slip of the pen for a sensor
 
         def __getattr__(self, name: str) -> float:
-            for sensor in vars(self).get("sensors", ()):
+            for index, sensor in enumerate(vars(self).get("sensors", ())):
                 if sensor.name == name:
-                    value = sensor.value(self.readings)
+                    value = self.value(index)
                     return value if sensor.sense.decimals else int(value)
             raise AttributeError("The robot has no sensor or attribute named {!r}.".format(name))
 

@@ -3,7 +3,7 @@
 from learner.errors import RunFailed
 from robot.backends.devices import Source, find_source, shortfall
 from robot.backends.seam import STILL, DeviceLost, Robot
-from robot.description import MOTOR_PORTS
+from robot.description import BEACON, MOTOR_PORTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,9 +74,10 @@ class WiredRobot(Robot):
         return {"identity": self.identity, "sensors": {each.port: each.kind for each in self.sources}}
 
     def note_reading(self, source: Source, values: "Sequence[float]") -> None:
-        sensor = source.sensor
-        for channel, value in enumerate(values, sensor.channel):
-            self.readings[channel] = round(value, 1) if sensor.sense.decimals else round(value)
+        sensor, first = source.sensor, values[0]
+        self.readings[sensor.channel] = round(first, 1) if sensor.sense.decimals else round(first)
+        if sensor.kind == BEACON:
+            self.readings[sensor.channel + 1] = values[1]
 
     def note_position(self, port: str, count: int) -> None:
         self.encoders[MOTOR_PORTS.index(port)] += count - self.counts.get(port, count)

@@ -1,7 +1,9 @@
 """A run or a calibration, from the lock to the last word on the screen."""
 
+# `signal` only wraps this in enums, which take a brick a fifth of a second to make.
+import _signal as signal  # type: ignore[import-not-found]
 import _thread
-import signal
+import gc
 import sys
 
 from learner.errors import BricklearnError, RunFailed
@@ -78,6 +80,7 @@ class Job:
         lock.note_latest(folder)
         with Run(folder, self.person) as run:
             run.start_on(Ev3devRobot())
+            gc.enable()
             run.learn()
         return None
 

@@ -35,6 +35,7 @@ class Panel:
         if colour == self.colour:
             return
         if self.leds is None:
+            _stand_in("ev3dev2.stopwatch", StopWatch=None)  # it times animations, and loads datetime
             from ev3dev2.led import Leds
 
             self.leds = Leds()
@@ -46,9 +47,13 @@ class Panel:
 
     def pressed(self) -> "list[str]":
         if self.buttons is None:
-            # ev3dev2 imports evdev, nine seconds' work, only for ways of waiting that we do not use.
-            sys.modules.setdefault("evdev", type(sys)("evdev"))
+            _stand_in("evdev")  # nine seconds' work, only for ways of waiting
             from ev3dev2.button import Button
 
             self.buttons = Button()
         return self.buttons.buttons_pressed
+
+
+def _stand_in(name: str, **contents: object) -> None:
+    """Spare the brick a module that python-ev3dev2 imports for something that we do not use."""
+    vars(sys.modules.setdefault(name, type(sys)(name))).update(contents)

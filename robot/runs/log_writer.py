@@ -83,21 +83,21 @@ class StepLog(Watcher):
 
     def saw(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         self.world.record(self.row, 0)
-        self.write([(percept, action, reward, after, outcome, *self.row)])
+        self.journal.add(self._line(self.steps + 1, (percept, action, reward, after, outcome, *self.row)))
+        self.steps += 1
 
     def write(self, rows: "Iterable[Any]") -> None:
-        """Each row is a step's percept, action, reward, next percept and outcome, then its details."""
-        lines = []  # type: list[str]
-        for percept, action, reward, after, outcome, *details in rows:
-            self.episode += not self.in_episode
-            self.in_episode = not outcome
-            number, ending = self.steps + len(lines) + 1, OUTCOMES[int(outcome)]
-            lines.append(
-                self.template
-                % (number, self.episode, percept, action, float(reward), after, ending, *details)
-            )
+        """Each row is a step's percept, action, reward, next percept and outcome, then its columns."""
+        lines = [self._line(number, row) for number, row in enumerate(rows, self.steps + 1)]
         self.journal.add("".join(lines))
         self.steps += len(lines)
+
+    def _line(self, number: int, row: "tuple[float, ...]") -> str:
+        percept, action, reward, after, outcome = row[:5]
+        self.episode += not self.in_episode
+        self.in_episode = not outcome
+        step = number, self.episode, percept, action, float(reward), after, OUTCOMES[int(outcome)]
+        return self.template % (step + row[5:])
 
 
 def outline(world: World) -> "Outline":

@@ -57,6 +57,7 @@ class Run:
         self.monitor = Monitor()
         self.is_learning = False  # from then on, it has a `trial`
         self._closers = []  # type: list[Callable[[], None]]
+        self._stop_file = self.path(STOP)
         self._glanced = -GLANCE_SECONDS
 
     def path(self, name: str) -> str:
@@ -64,8 +65,8 @@ class Run:
 
     def __enter__(self) -> "Run":
         try:
-            if os.path.exists(self.path(STOP)):
-                os.remove(self.path(STOP))
+            if os.path.exists(self._stop_file):
+                os.remove(self._stop_file)
             self._event_journal = Journal(self.path(EVENTS))
             self.events.listeners.insert(0, self._event_journal.add)
             self.events.step = sum(1 for _ in self.past.lines()) if self.past else 0
@@ -78,7 +79,7 @@ class Run:
         """Open the plan's task on this robot, and set it up."""
         task, person = load_robot_task(self.plan["task"]), self.person
         helper = WatchingPerson(person) if self.repeatable else person
-        session = task.open(robot, self.plan, helper, self.events, self.path(STOP))
+        session = task.open(robot, self.plan, helper, self.events, self._stop_file)
         self._closers.append(session.close)
         if self.past is None:
             setup = task.set_up(session)
@@ -139,7 +140,7 @@ class Run:
         if time.monotonic() - self._glanced >= GLANCE_SECONDS:
             self._glanced = time.monotonic()
             self.person.progress(trial.steps, budget, trial.successes)
-            if os.access(self.path(STOP), os.F_OK):
+            if os.access(self._stop_file, os.F_OK):
                 raise KeyboardInterrupt
         return True
 
