@@ -24,7 +24,7 @@ Lack = tuple[int, str]  # a line, and what it uses
 
 
 def first_lack(source: str, tree: ast.Module) -> Lack | None:
-    return min([*_modules(tree), *_newer_features(source), *_newer_spellings(source, tree)], default=None)
+    return min([*_modules(tree), *_newer_features(source), *newer_spellings(source, tree)], default=None)
 
 
 def _modules(tree: ast.Module) -> Iterator[Lack]:
@@ -56,7 +56,7 @@ def _newer_features(source: str) -> Iterator[Lack]:
             yield _newer(int(line or 1), feature.removesuffix(" member"), needs)
 
 
-def _newer_spellings(source: str, tree: ast.Module) -> Iterator[Lack]:
+def newer_spellings(source: str, tree: ast.Module) -> Iterator[Lack]:
     """What vermin does not notice, mostly since it leaves no trace in the syntax tree."""
     tokens = [
         token

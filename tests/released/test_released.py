@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from learner import __version__
+from robot.runs.log_reader import open_log
+
 STORED = Path(__file__).with_name("v1")
 RUNS = sorted(path.parent.name for path in STORED.glob("*/log.jsonl"))
 SIMULATED = [name for name in RUNS if name not in ("serial", "ev3dev")]
@@ -82,3 +85,19 @@ def test_a_seed_takes_the_steps_that_it_took(cli, name, options):
     options = [*options, "--seed", header["seed"], "--actions", len(stored), "--json"]
     steps = lines_of(cli("train", task_of(name), *options).json["run"])[1:]
     assert steps == [{column: old[column] for column in steps[0]} for old in stored]
+
+
+@pytest.mark.parametrize("name", SIMULATED)
+def test_an_upgraded_header_says_what_a_new_one_would(cli, name, run):
+    old = open_log(str(run)).header
+    assert old["columns"] == list(lines_of(run)[1])[7:]
+    assert (old["program"], old["budget"]) == ("0.1.0", len(lines_of(run)) - 1)
+    new = open_log(cli("train", task_of(name), "--actions", 1, "--json").json["run"]).header
+    assert (new["program"], new["success_words"]) == (__version__, old["success_words"])
+    assert old.keys() == new.keys()
+
+
+def test_a_new_policy_names_its_rules(cli):
+    saved = json.loads(Path(cli("demo", "--actions", 1, "--json").json["run"], "policy.json").read_text())
+    assert (saved["version"], saved["program"]) == (2, __version__)
+    assert (saved["percept_names"][2], saved["action_names"]) == ("food touched", ["Move", "Turn", "Hand"])
