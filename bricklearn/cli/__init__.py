@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -21,6 +22,7 @@ from bricklearn.cli.commands.report import report
 from bricklearn.cli.commands.reproduce import reproduce
 from bricklearn.cli.commands.train import train
 from bricklearn.cli.commands.view import view
+from learner import __version__
 from learner.errors import BricklearnError
 from sim.interrupts import stop_as_on_ctrl_c
 
@@ -36,6 +38,21 @@ for command in (
     *(doctor, calibrate, deploy, stop, pull, virtual_brick),
 ):
     app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"bricklearn {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """The options that come before any command."""
 
 
 def main() -> None:

@@ -1,25 +1,26 @@
 """A run's folder, read as far as it has been written, in bounded memory."""
 
 import math
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bricklearn.playback.events import ShownEvents
+from bricklearn.playback.robot import robot_of
 from bricklearn.playback.scene import drawable
 from bricklearn.playback.segments import Segments
 from bricklearn.runs.chunks import Chunk
 from bricklearn.runs.replay import ChunkReplayer
-from bricklearn.runs.summary import commands_in
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, read_with_totals, row_of
 from bricklearn.strict_json import rounded
+from learner.contracts import World
 from robot.runs.log_reader import open_log
 
 MOST_SAMPLES = 1024
 CHARTED_PERCEPTS, CHARTED_ACTIONS = 6, 7
-LIGHT_LEVELS = 101
-CHARTED_COLUMNS = ("t", "light", "dark", "battery")
+MOST_READING = 1000  # either side of zero, for counting
 
 
 class RunReader:
@@ -30,6 +31,13 @@ class RunReader:
         self.log = open_log(str(folder))
         self.header = self.log.header
         self.scene = drawable(self.header.get("scene", {}))
+        self.robot = robot_of(self.log)
+        self.sensors = self.robot["sensors"] if self.robot else []
+        # Motors that drive no wheels show in no path, so their angles are charted.
+        self.charted_motors = self.robot["motors"] if self.robot and not self.robot["commands"] else []
+        self.success_words = self.header["success_words"]
+        # A task with words of its own for them is about successes, even while it has none.
+        self.counts_successes = tuple(self.success_words) != World.success_words
         self.events = ShownEvents(folder)
         self.replayer = ChunkReplayer.from_start(self.header)
         self.learner = self.replayer.learner
@@ -37,7 +45,7 @@ class RunReader:
         self.first_success: int | None = None
         self.lowest_battery = math.inf
         self.visits = np.zeros(self.log.percepts, dtype=int)
-        self.light_counts = np.zeros(LIGHT_LEVELS, dtype=int)
+        self.reading_counts: dict[str, Counter[int]] = {each["column"]: Counter() for each in self.sensors}
         self.charted_rules: list[tuple[int, int]] = []
         self.samples: list[Row] = []
         self._sample_gap = 1
@@ -51,7 +59,12 @@ class RunReader:
         """Read what has been added, or about `most_steps` of it. Return whether that was all."""
         self.events.refresh()
         enough = self.steps + most_steps
-        for chunk in read_with_totals(self.log, self.latest, CHARTED_COLUMNS):
+        charted = (
+            *("t", "dark", "battery"),
+            *(sensor["name"] for sensor in self.sensors),
+            *(f"encoder_{motor['port']}" for motor in self.charted_motors),
+        )
+        for chunk in read_with_totals(self.log, self.latest, charted):
             self._take_in(chunk)
             if self.steps >= enough:
                 return False
@@ -68,9 +81,9 @@ class RunReader:
             "percepts": self.log.percepts,
             "actions": [self.log.action_name(action) for action in range(self.log.actions)],
             "scene": self.scene,
-            "build": header.get("settings", {}).get("robot", {}),
-            "commands": commands_in(header),
-            "calibration": header["setup"].get("calibration") if header["setup"] else None,
+            "robot": self.robot,
+            "success_words": self.success_words,
+            "counts_successes": self.counts_successes,
             "events": self.events.kept,
         }
 
@@ -87,8 +100,9 @@ class RunReader:
 
     def _take_in(self, chunk: Chunk) -> None:
         np.add.at(self.visits, chunk["percept"], 1)
-        if "light" in chunk:
-            self.light_counts += np.histogram(chunk["light"], LIGHT_LEVELS, (0, LIGHT_LEVELS))[0]
+        for column in self.reading_counts.keys() & chunk.keys():
+            levels = np.nan_to_num(chunk[column]).clip(-MOST_READING, MOST_READING).round().astype(int)
+            self.reading_counts[column].update(levels.tolist())
         if "battery" in chunk:
             self.lowest_battery = min(self.lowest_battery, float(chunk["battery"].min()))
         if self.first_success is None and chunk["successes"][-1]:

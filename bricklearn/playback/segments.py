@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bricklearn.playback.explainer import Explainer
-from bricklearn.runs.chunks import CHUNK
+from bricklearn.runs.chunks import CHUNK, OFFSET
 from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, read_with_totals, row_of
 from learner.contracts import OUTCOMES, Learner
@@ -17,7 +17,7 @@ from robot.runs.replay import Replayer
 MOST_CHECKPOINTS = 256
 CHECKPOINT_RULES = 10**6  # in all checkpoints together
 ALWAYS_NAMED = 6  # percepts; a page shows a table this small whole
-UNDRAWN = ("offset", "t")
+UNDRAWN = (OFFSET, "t")
 UNNAMED = "percept {}"
 
 

@@ -1,21 +1,20 @@
 """The charts of one run, as the data that web/common/chart.js draws."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
+from bricklearn.playback.robot import ShownSensor
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.playback.segments import UNNAMED
-from bricklearn.report.bands import FEWEST_STEPS, moving_rate, numbers
-from bricklearn.report.words import success_noun
+from bricklearn.report.bands import FEWEST_STEPS, Series, moving_rate, numbers
+from bricklearn.report.words import figure
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row
 
 Chart = dict[str, Any]
 
 ACTIONS = "actions"
-THRESHOLDS = {"seen_above": "food seen", "near_above": "at arm's length"}
 
 
 def thinned(reader: RunReader, most: int) -> list[Row]:
@@ -32,7 +31,7 @@ def worth_showing(totals: Sequence[Row]) -> list[str]:
 
 def learning(reader: RunReader, most: int) -> dict[str, list[Chart]]:
     """For successes and for reward, the total so far and its rate."""
-    noun = success_noun(reader.header["task"]["name"])[1].capitalize()
+    noun = reader.success_words[1].capitalize()
     measures = {
         "successes": (f"{noun} so far", f"{noun} per 100 actions", 100),
         "return": ("Reward so far", "Reward per action", 1),
@@ -66,27 +65,54 @@ def rules_over_time(reader: RunReader, most: int) -> list[Chart]:
     return charts
 
 
-def light(reader: RunReader, most: int) -> list[Chart]:
-    counts, rows = reader.light_counts, thinned(reader, most)
-    if not counts[1:].any():
-        return []
-    calibration, steps = reader.overview()["calibration"], _column(rows, "step")
-    series = [{"name": "reading", "x": steps, "y": _column(rows, "light"), "thin": True}]
-    marks = []
-    if isinstance(calibration, dict) and all(
-        isinstance(calibration.get(name), int | float) for name in ("dark", *THRESHOLDS)
-    ):
-        for name, meaning in THRESHOLDS.items():
-            level = numbers([row.get("dark", calibration["dark"]) + calibration[name] for row in rows])
-            series.append({"name": meaning, "x": steps, "y": level, "dashed": True})
-            marks.append({"x": calibration["dark"] + calibration[name], "name": meaning, "labelled": True})
-    seen = counts[: np.flatnonzero(counts)[-1] + 2]
-    shares = numbers(100 * seen / counts.sum())
-    spread = {"x": list(range(len(seen))), "y": shares, "low": [0] * len(seen), "high": shares}
-    return [
-        {"up": "Light", "across": ACTIONS, "series": series},
-        {"up": "Share of all readings, %", "across": "light", "series": [spread], "marks": marks},
-    ]
+def readings(reader: RunReader, most: int) -> list[Chart]:
+    """Each sensor over time, and how its readings are spread; then the motors' angles."""
+    rows = thinned(reader, most)
+    charts = []
+    for sensor in reader.sensors:
+        if counts := reader.reading_counts[sensor["column"]]:
+            charts.append(_over_time(sensor, rows, counts))
+            if not sensor["is_switch"]:
+                charts.append(_spread(sensor, counts))
+    for motor in reader.charted_motors:
+        line = _thin_line(rows, f"encoder_{motor['port']}")
+        charts.append(
+            {"up": f"{motor['name']}, degrees of port {motor['port']}", "across": ACTIONS, "series": [line]}
+        )
+    return charts
+
+
+def _over_time(sensor: ShownSensor, rows: list[Row], counts: Counter[int]) -> Chart:
+    series = [_thin_line(rows, sensor["column"])]
+    for threshold in sensor["thresholds"]:
+        level = numbers([row.get("dark", sensor["dark"]) + threshold["above"] for row in rows])
+        series.append({"name": threshold["meaning"], "x": series[0]["x"], "y": level, "dashed": True})
+    title = _with_unit(sensor)
+    if sensor["is_switch"]:
+        title += f", on after {figure(100 * (1 - counts[0] / counts.total()))}% of actions"
+    return {"up": title, "across": ACTIONS, "series": series}
+
+
+def _spread(sensor: ShownSensor, counts: Counter[int]) -> Chart:
+    levels = list(range(min(0, *counts), max(counts) + 2))
+    shares = numbers([100 * counts[level] / counts.total() for level in levels])
+    return {
+        "up": "Share of all readings, %",
+        "across": _with_unit(sensor),
+        "series": [{"x": levels, "y": shares, "low": [0] * len(levels), "high": shares}],
+        "marks": [
+            {"x": sensor["dark"] + threshold["above"], "name": threshold["meaning"], "labelled": True}
+            for threshold in sensor["thresholds"]
+        ],
+    }
+
+
+def _with_unit(sensor: ShownSensor) -> str:
+    return f"{sensor['name']}, {sensor['unit']}" if sensor["unit"] else sensor["name"]
+
+
+def _thin_line(rows: list[Row], column: str) -> Series:
+    return {"x": _column(rows, "step"), "y": _column(rows, column), "thin": True}
 
 
 def battery(reader: RunReader, most: int) -> list[Chart]:

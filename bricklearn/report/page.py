@@ -18,7 +18,7 @@ AS_ADDRESS = "data:text/javascript;base64,"
 SCRIPT_FOLDERS = ("common", "worlds", "run", "report")
 STYLES = (
     *("common/base", "common/chart", "worlds/arena", "worlds/grid"),
-    *("run/step-panel", "run/rules", "run/run-view", "report/page"),
+    *("run/step-panel", "run/readings", "run/rules", "run/run-view", "report/page"),
 )
 
 

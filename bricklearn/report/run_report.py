@@ -37,6 +37,7 @@ class RunReport:
     settings: dict[str, str]
     pretrained: bool
     conditions: str  # equal for runs in the same world
+    success_words: list[str]
     totals: Row
     curves: dict[str, list[charts.Chart]]
     figures: dict[str, str]
@@ -72,6 +73,7 @@ def report_on(folder: Path, share: float) -> RunReport:
         },
         pretrained=bool(header.get("start")),
         conditions=json.dumps([header["task"], header.get("settings")], sort_keys=True),
+        success_words=reader.success_words,
         totals=reader.latest,
         curves=curves,
         figures={name: text for name, (text, _) in figures.items()},
@@ -92,7 +94,7 @@ def report_on(folder: Path, share: float) -> RunReport:
                     chart for total in charts.worth_showing([reader.latest]) for chart in curves[total]
                 ],
                 "rules": charts.rules_over_time(reader, points // 4),
-                "light": charts.light(reader, points),
+                "readings": charts.readings(reader, points),
                 "battery": charts.battery(reader, points // 4),
             },
         },
@@ -101,10 +103,10 @@ def report_on(folder: Path, share: float) -> RunReport:
 
 def _figures(reader: RunReader) -> dict[str, tuple[str, bool]]:
     """By name, each as text, and whether it says anything that the others do not."""
-    latest, noun = reader.latest, words.success_noun(reader.header["task"]["name"])[1]
+    latest, noun = reader.latest, reader.success_words[1]
     figures = {
         "actions": (f"{reader.steps:,}", True),
-        noun: (f"{latest['successes']:,}", latest["successes"] > 0 or noun == "foods"),
+        noun: (f"{latest['successes']:,}", latest["successes"] > 0 or reader.counts_successes),
         "episodes": (f"{latest['episodes']:,}", latest["episodes"] != latest["successes"]),
         "total reward": (words.figure(latest["return"]), latest["return"] != latest["successes"]),
     }

@@ -4,7 +4,7 @@ import numpy as np
 
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.playback.segments import UNNAMED
-from bricklearn.report.words import counted, figure, success_noun
+from bricklearn.report.words import counted, figure
 from learner.contracts import NO_ACTION
 
 MOST_RULES_TOLD = 4
@@ -20,15 +20,16 @@ def tell(reader: RunReader) -> list[str]:
 def _result(reader: RunReader) -> list[str]:
     latest, header = reader.latest, reader.header
     who = "The learner" if header["world"]["agents"] == 1 else "The agents"
-    if "light" in latest:
+    if reader.robot:
         who = "The simulated robot" if header["backend"] == "sim" else "The robot"
     effort = counted(reader.steps, "action")
     if latest["seconds"]:
         effort += f", which took {figure(latest['seconds'] / 60)} minutes of robot time"
-    nouns = success_noun(header["task"]["name"])
+    nouns = reader.success_words
     gains = []
-    if latest["successes"] or nouns[0] == "food":
-        gains.append(f"{'collected' if nouns[0] == 'food' else 'had'} {counted(latest['successes'], *nouns)}")
+    if latest["successes"] or reader.counts_successes:
+        verb = "collected" if reader.counts_successes else "had"
+        gains.append(f"{verb} {counted(latest['successes'], *nouns)}")
     if latest["return"] != latest["successes"] or not gains:
         gains.append(f"earned a total reward of {figure(latest['return'])}")
     sentences = [f"{who} {' and '.join(gains)} in {effort}."]
@@ -50,7 +51,7 @@ def _progress(reader: RunReader) -> list[str]:
     sentences = []
     if latest["successes"]:
         early, late = first_and_last_quarter("successes")
-        first = counted(round(early), *success_noun(reader.header["task"]["name"]))
+        first = counted(round(early), *reader.success_words)
         about = "" if len(reader.samples) == reader.steps else "about "
         sentences.append(
             f"The first quarter of the run brought {about}{first}, and the last quarter {round(late):,}."

@@ -8,7 +8,7 @@ from typing import Any
 from bricklearn.report.bands import Series, mean_of
 from bricklearn.report.charts import Chart, worth_showing
 from bricklearn.report.run_report import RunReport
-from bricklearn.report.words import figure, success_noun
+from bricklearn.report.words import figure
 
 
 def compare(reports: Sequence[RunReport]) -> list[dict[str, Any]]:
@@ -25,7 +25,7 @@ def compare(reports: Sequence[RunReport]) -> list[dict[str, Any]]:
 def _scores(reports: list[RunReport]) -> list[str]:
     """Per action, since the runs may differ in length."""
     counts = any(report.totals["successes"] for report in reports)
-    total, noun = ("successes", success_noun(reports[0].task)[1]) if counts else ("return", "reward")
+    total, noun = ("successes", reports[0].success_words[1]) if counts else ("return", "reward")
     groups: dict[str, list[float]] = defaultdict(list)
     for report, label in zip(reports, _labels(reports), strict=True):
         groups[label].append(1000 * report.totals[total] / report.totals["step"])

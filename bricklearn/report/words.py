@@ -4,10 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 
-def success_noun(task: str) -> tuple[str, str]:
-    return ("food", "foods") if task == "forage" else ("success", "successes")
-
-
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 

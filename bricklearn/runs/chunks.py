@@ -12,6 +12,7 @@ from learner.errors import BadInput
 from robot.runs.log_reader import OUTCOME_CODES, Log
 
 CHUNK = 4096
+OFFSET = "log:offset"  # a name that none of a world's own columns can have
 COUNTS = ("step", "episode", "percept", "action", "after")
 Names = tuple[str, ...] | None
 Step = dict[str, Any]
@@ -21,7 +22,7 @@ Chunk = dict[str, np.ndarray]
 def read_chunks(log: Log, offset: int = 0, steps: int = 0, details: Names = None) -> Iterator[Chunk]:
     """Every numeric column of the steps, checked. "outcome" holds the codes of `learner.contracts`.
 
-    The column "offset" gives the byte after each step's line. With the step's number, that is a place from
+    The column OFFSET gives the byte after each step's line. With the step's number, that is a place from
     which to read on later. Naming the `details` wanted, of the world's own columns, saves time.
     """
     return map(itemgetter(1), read_steps_and_chunks(log, offset, steps, details))
@@ -45,11 +46,11 @@ def read_steps_and_chunks(
                 steps.extend(map(log.step_at, numbers, texts, count(done + 1)))
             except BadInput:
                 if steps:  # a view still shows those before the damage
-                    yield steps, _columns(steps, details) | {"offset": np.array(offsets[: len(steps)])}
+                    yield steps, _columns(steps, details) | {OFFSET: np.array(offsets[: len(steps)])}
                 raise
             chunk = _columns(steps, details)
         done += len(batch)
-        yield steps, chunk | {"offset": np.array(offsets)}
+        yield steps, chunk | {OFFSET: np.array(offsets)}
 
 
 def _columns(steps: list[Step], details: Names) -> Chunk:

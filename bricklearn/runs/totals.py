@@ -5,21 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.runs.chunks import Chunk, Names, read_chunks
+from bricklearn.runs.chunks import COUNTS, OFFSET, Chunk, Names, read_chunks
 from learner.contracts import GOAL, GOING
 from robot.runs.log_reader import Log
 
 Row = dict[str, Any]
 
+BASIC_COLUMNS = (*COUNTS, OFFSET, "reward", "outcome")
 BEFORE_FIRST_STEP: Row = dict.fromkeys(
-    ("step", "offset", "episode", "age", "episodes", "successes", "return", "t", "seconds"), 0
+    ("step", OFFSET, "episode", "age", "episodes", "successes", "return", "t", "seconds"), 0
 )
 
 
+def reading_column(sensor: str) -> str:
+    return f"sensor:{sensor}"
+
+
 def read_with_totals(log: Log, before: Row = BEFORE_FIRST_STEP, details: Names = None) -> Iterator[Chunk]:
-    """The chunks that follow the row `before`."""
-    for plain in read_chunks(log, before["offset"], before["step"], details):
-        yield (chunk := _with_totals(plain, before))
+    """The chunks that follow the row `before`.
+
+    A user may call a sensor anything, so readings are set apart from the totals and the simulator's truth.
+    """
+    sensors = log.header["robot"]["senses"] if "robot" in log.header else {}
+    names = {f"true_{name}": name for name in sensors}
+    names |= {name: reading_column(name) for name in sensors if name not in BASIC_COLUMNS}
+    for plain in read_chunks(log, before[OFFSET], before["step"], details):
+        chunk = _with_totals({names.get(name, name): column for name, column in plain.items()}, before)
+        yield chunk
         before = row_of(chunk, -1)
 
 

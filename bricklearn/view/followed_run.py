@@ -8,6 +8,7 @@ from bricklearn.playback.events import ShownEvents
 from bricklearn.playback.find_runs import is_run
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.runs import folders
+from bricklearn.runs.chunks import OFFSET
 from learner.errors import BadInput
 from robot.runs.plan import EVENTS, LOG, PLAN, STOP
 
@@ -91,7 +92,7 @@ class FollowedRun:
     def _read(self) -> bool:
         """Take in more of the log, and return whether that was all."""
         identity = f"{self._stat(PLAN, 'st_mtime_ns')} {self._stat(LOG, 'st_ino')}"
-        shrunk = self.reader and self._stat(LOG, "st_size") < self.reader.latest["offset"]
+        shrunk = self.reader and self._stat(LOG, "st_size") < self.reader.latest[OFFSET]
         if identity != self.identity or shrunk:  # the folder now holds another run
             self.identity, self.reader = identity, None
         if not self.reader and (self.folder / LOG).exists():

@@ -215,6 +215,12 @@ def test_a_disk_too_full_for_the_report_is_a_failure_and_keeps_the_run(cli, monk
     assert cli("replay", "run").status == 0
 
 
+def test_the_version_is_the_one_that_logs_record(cli):
+    cli("train", "cliff", "--actions", 1, "--out", "run")
+    header = json.loads(Path("run/log.jsonl").read_text().splitlines()[0])
+    assert cli("--version").out == f"bricklearn {header['program']}\n"
+
+
 def test_help_loads_nothing_heavy():
     program = "import sys, bricklearn.cli; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())

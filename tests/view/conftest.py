@@ -26,8 +26,8 @@ PATIENCE = 60  # seconds, for a loaded machine
 
 @pytest.fixture
 def make_run():
-    def make(name="forage-1", task="forage", learner=None, actions=300, seed=0):
-        plan = plans.make_plan(plans.Request(task, learner, actions, seed))
+    def make(name="forage-1", task="forage", learner=None, actions=300, seed=0, config=None):
+        plan = plans.make_plan(plans.Request(task, learner, actions, seed, config))
         folder = folders.new_run(plan, Path("runs", name))
         with simulated.simulated_run(folder, Person()) as run:
             simulated.start(run, simulated.robot_for(run))
@@ -35,6 +35,26 @@ def make_run():
         return folder
 
     return make
+
+
+BENCH = """
+from robot.tasks.parts import Pulse
+
+MOTORS = {"arm": "D+"}
+SENSES = {"low": "touch:1", "high": "touch:2"}
+PERCEPTS = ["between", "at the bottom"]
+ACTIONS = [Pulse("Down", arm=-40), Pulse("Up", arm=40)]
+def percept(now): return now.low
+def reward(now): return now.high
+"""
+
+
+@pytest.fixture
+def bench_run(make_run):
+    """One motor on port D, between two touch sensors."""
+    Path("bench.py").write_text(BENCH)
+    Path("bench.toml").write_text("[sim.bench]\ntravel_deg = 180\n")
+    return make_run("bench", "bench.py", "random", actions=100, config=Path("bench.toml"))
 
 
 class LogFile:

@@ -52,6 +52,65 @@ def test_every_kind_of_task_has_a_report(make_run, task):
     assert run["charts"]["learning"] and run["charts"]["rules"]
 
 
+def readings_of(folder):
+    return data_of(write_report([folder]))["runs"][0]["charts"]["readings"]
+
+
+@pytest.mark.parametrize(
+    ("task", "charted"),
+    [
+        ("forage", ["light, %", "touch"]),
+        ("line", ["light, %"]),
+        ("wander", ["touch", "distance, cm"]),
+        ("grid", []),
+    ],
+)
+def test_each_sensor_is_charted_and_no_other(make_run, task, charted):
+    titles = [
+        chart["up"] for chart in readings_of(make_run(task=task, actions=30)) if chart["across"] == "actions"
+    ]
+    assert [title.partition(", on after")[0] for title in titles] == charted
+
+
+def test_a_robot_without_wheels_has_angles_in_place_of_paths(bench_run, log_of):
+    steps = log_of(bench_run).steps
+    low, high, arm = readings_of(bench_run)
+    assert high["up"] == f"high, on after {sum(step['high'] for step in steps)}% of actions"
+    assert low["series"][0]["y"] == [step["low"] for step in steps]
+    assert arm["series"][0]["y"] == [step["encoder_D"] for step in steps]
+    assert summary_of(bench_run / "report.html").startswith("The simulated robot earned")
+    assert not re.search("<h2>(Its paths|The commands)", (bench_run / "report.html").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", ["offset", "age", "x", "why"])
+def test_a_sensor_may_share_its_name_with_what_the_pages_add(make_run, log_of, name):
+    source = Path(__file__).parents[2].joinpath("examples/park.py").read_text()
+    Path("mine.py").write_text(
+        f"{source}\nSENSES = {{'distance': 'distance', 'touch': 'touch', {name!r}: 'reflect'}}\n"
+    )
+    folder = make_run(task="mine.py", actions=10)
+    steps, frames = log_of(folder).steps, data_of(write_report([folder]))["runs"][0]["segments"][0]["frames"]
+    assert [frame[f"sensor:{name}"] for frame in frames] == [step[name] for step in steps]
+    assert [frame["x"] for frame in frames] == [step.get("true_x", step["x"]) for step in steps]
+
+
+def test_successes_go_by_the_words_in_the_header(make_run, log_of):
+    log = log_of(make_run(task="line", actions=5))
+    log.header["success_words"] = ["lap", "laps"]
+    log.keep()
+    assert "collected 0 laps" in summary_of(write_report([log.path.parent]))
+
+
+@pytest.mark.parametrize("sense", ["smell", 3, None])
+def test_a_damaged_sense_gets_a_message(cli, make_run, log_of, sense):
+    log = log_of(make_run(actions=5))
+    log.header["robot"]["senses"]["light"] = sense
+    log.keep()
+    finished = cli("report", log.path.parent)
+    assert finished.status == 2
+    assert "line 1" in finished.err and "robot.senses" in finished.err
+
+
 @pytest.mark.parametrize("steps", [0, 1, 19, 20])
 def test_a_run_that_barely_began_has_a_report(make_run, log_of, steps):
     folder = make_run(actions=30)

@@ -169,6 +169,30 @@ def test_each_kind_of_world_is_drawn_and_fits_each_screen(page, serve, make_run,
             expect(page.locator(".player")).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.parametrize(
+    ("task", "sensors", "bumpers"),
+    [("line", [r"^light \d+ %$"], 0), ("wander", ["^touch o(n|ff)$", r"^distance [\d.]+ cm$"], 1)],
+)
+def test_only_the_sensors_that_a_robot_has_are_shown(page, serve, make_run, task, sensors, bumpers):
+    make_run(task=task, actions=20)
+    page.goto(serve().server.url)
+    expect(page.locator(".sensors > *")).to_have_text(list(map(re.compile, sensors)))
+    expect(page.locator(".bumper")).to_have_count(bumpers)
+    expect(page.locator(".cone, .finger")).to_have_count(0)
+
+
+def test_a_robot_without_wheels_is_shown_without_an_arena(page, serve, bench_run, log_of):
+    last, url = log_of(bench_run).steps[-1], serve().server.url
+    for address in (url, f"{url}report?run=bench"):
+        page.goto(address)
+        expect_step(page, 100)
+        expect(page.locator(".switch")).to_have_text(
+            [f"{name} {'on' if last[name] else 'off'}" for name in ("low", "high")]
+        )
+        expect(page.locator(".port")).to_have_text(re.compile(f"^armD.40.?{abs(last['encoder_D'])}°$"))
+        expect(page.locator(".arena, .command")).to_have_count(0)
+
+
 def test_names_stay_text_in_the_view_and_the_report(page, serve, make_run, log_of):
     log = log_of(make_run(actions=30))
     log.header["world"]["percept_names"][0] = log.header["world"]["action_names"][0] = HOSTILE
@@ -184,7 +208,7 @@ def test_the_report_draws_and_replays_from_a_file(page, make_run, monkeypatch):
     monkeypatch.setattr("bricklearn.report.run_report.FRAMES", 400)
     page.goto(write_report([make_run(actions=600)]).resolve().as_uri())
     expect_step(page, 600)
-    for part, count in {"learning": 2, "rules": 3, "light": 2, "battery": 1}.items():
+    for part, count in {"learning": 2, "rules": 3, "readings": 3, "battery": 1}.items():
         expect(page.locator(f"[data-part={part}] svg:has(.line)")).to_have_count(count)
     assert page.locator(".paths .trail polyline").count() >= 3
     page.get_by_label("A report has room").select_option(index=0)
@@ -194,6 +218,18 @@ def test_the_report_draws_and_replays_from_a_file(page, make_run, monkeypatch):
     expect_step(page, 1)
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_report_runs_no_script_but_its_own(browser, make_run):
+    report = write_report([make_run(actions=5)]).resolve()
+    strays = (
+        '<script>document.title = 1</script><script src="data:text/javascript,document.title=2"></script>'
+    )
+    report.write_text(report.read_text("utf-8").replace("</main>", f"</main>{strays}"), "utf-8")
+    with browser.new_page() as page:
+        page.goto(report.as_uri())
+        expect_step(page, 5)
+        assert page.title().startswith("forage-1")
 
 
 def test_the_report_of_several_runs_opens_each(page, make_run, log_of):

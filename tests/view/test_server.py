@@ -69,7 +69,7 @@ def test_a_growing_log_is_followed_a_whole_line_at_a_time(serve, make_run, log_o
     log.append(line[30:])
     assert client.ask("status", run="forage-1", seen=status["mark"])["steps"] == 11
     (frame,) = client.ask("segment", run="forage-1", first=10)["frames"]
-    assert (frame["x"], frame["light"]) == (log.steps[10]["x"], log.steps[10]["light"])
+    assert (frame["x"], frame["sensor:light"]) == (log.steps[10]["x"], log.steps[10]["light"])
 
 
 def test_new_steps_come_with_the_status(serve, make_run):

@@ -6,7 +6,7 @@ import { fill, html, panel } from "web/common/dom.js";
 import { capital, whole } from "web/common/format.js";
 import { LampHandle } from "web/live/lamp.js";
 import { Commands } from "web/run/commands.js";
-import { RunView, hasRobot, successName } from "web/run/run-view.js";
+import { RunView } from "web/run/run-view.js";
 
 const RETRY_SECONDS = 1;
 
@@ -80,7 +80,7 @@ export class FollowedRun {
       );
     }
     this.view.node.append(panel("curve", "Learning curve", this.chart.node));
-    if (status.commands) this.view.node.append(this.commands.node);
+    if (status.robot?.commands) this.view.node.append(this.commands.node);
     fill(this.place, this.view.node);
   }
 
@@ -98,11 +98,11 @@ export class FollowedRun {
 
   #plot(status) {
     const { curve } = status;
-    const counts = curve.successes.at(-1) > 0 || status.task === "forage";
-    this.axes = { x: hasRobot(status) ? "seconds" : "step", y: counts ? "successes" : "return" };
+    const counts = curve.successes.at(-1) > 0 || status.counts_successes;
+    this.axes = { x: status.robot ? "seconds" : "step", y: counts ? "successes" : "return" };
     this.chart.show({
-      up: `${counts ? capital(successName(status)) : "Reward"} so far`,
-      across: hasRobot(status) ? "robot minutes" : "actions",
+      up: `${counts ? capital(status.success_words[1]) : "Reward"} so far`,
+      across: status.robot ? "robot minutes" : "actions",
       series: [{ x: curve[this.axes.x].map((x) => this.#across(x)), y: curve[this.axes.y] }],
     });
   }

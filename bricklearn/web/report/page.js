@@ -4,7 +4,7 @@ import { Chart } from "web/common/chart.js";
 import { bindKeys, byId, fill, html } from "web/common/dom.js";
 import { whole } from "web/common/format.js";
 import { Commands } from "web/run/commands.js";
-import { RunView, hasRobot } from "web/run/run-view.js";
+import { RunView } from "web/run/run-view.js";
 import { Arena } from "web/worlds/arena.js";
 
 const PATHS_AT_EACH_END = 3;
@@ -63,17 +63,12 @@ function replay(place, run, segments) {
 }
 
 function drawRun(article, { run, segments, charts }) {
-  const fillPart = (name, nodes) => {
-    const part = article.querySelector(`[data-part=${name}]`);
-    if (!part) return;
-    if (nodes.length) fill(part, nodes);
-    else part.closest("section").remove();
-  };
-  for (const [name, contents] of Object.entries(charts)) fillPart(name, contents.map(chartOf));
-  fillPart("paths", hasRobot(run) ? paths(run, segments) : []);
+  const part = (name) => article.querySelector(`[data-part=${name}]`);
+  for (const [name, contents] of Object.entries(charts)) part(name)?.append(...contents.map(chartOf));
+  part("paths")?.append(...paths(run, segments));
   const commands = new Commands().show(run);
-  fillPart("commands", run.commands ? [commands.body, commands.note] : []);
-  if (run.steps) replay(article.querySelector("[data-part=replay]"), run, segments);
+  part("commands")?.append(commands.body, commands.note);
+  if (run.steps) replay(part("replay"), run, segments);
 }
 
 const report = JSON.parse(byId("data").textContent);

@@ -23,10 +23,10 @@ export class Commands {
     this.node = panel("commands", "Commands", this.body, this.note);
   }
 
-  show({ events, commands }) {
+  show({ events, robot }) {
     const probes = events.filter((event) => event.event === "probe");
     const settled = events.findLast((event) => event.event === "commands");
-    const kept = commands ?? settled?.commands ?? probes.at(-1)?.kept ?? {};
+    const kept = robot?.commands ?? settled?.commands ?? probes.at(-1)?.kept ?? {};
     const look = JSON.stringify([probes.length, kept, settled]);
     if (look === this.look) return this;
     this.look = look;

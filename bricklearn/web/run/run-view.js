@@ -10,16 +10,12 @@ import { Grid } from "web/worlds/grid.js";
 
 const NOTICE_STEPS = 8; // for which a fault stays on show
 
-export const successName = (run) => (run.task === "forage" ? "foods" : "successes");
-
-export const hasRobot = (run) => Boolean(run.scene.arena || run.commands);
-
 export class RunView {
   /** `onshow(timeline)` is called whenever a position has been drawn. */
   constructor(run, fetchSegment, onshow = () => {}) {
     this.run = run;
     const { rows, unreadable } = run.scene;
-    this.drawing = rows ? new Grid(rows, run.learner) : hasRobot(run) ? new Arena(run) : null;
+    this.drawing = rows ? new Grid(rows, run.learner) : run.robot?.commands ? new Arena(run) : null;
     this.tally = html("div", { class: "tally" });
     this.notice = html("p", { class: "notice" });
     const parts = [this.drawing, new StepPanel(run), new Rules(run)].filter(Boolean);
@@ -46,7 +42,7 @@ export class RunView {
       this.caption,
       this.player.node,
     );
-    const kind = `run-view ${this.drawing ? "" : "no-picture"} ${hasRobot(run) ? "" : "no-robot"}`;
+    const kind = `run-view ${this.drawing ? "" : "no-picture"} ${run.robot ? "" : "no-robot"}`;
     this.node = html(
       "div",
       { class: kind },
@@ -65,17 +61,13 @@ export class RunView {
 
   #count(frame) {
     const figure = (amount, name) => html("div", {}, html("b", {}, amount), ` ${name}`);
-    const food = this.run.task === "forage";
+    const { robot, success_words: words, counts_successes: counts } = this.run;
     fill(
       this.tally,
-      (food || frame.successes > 0) &&
-        figure(
-          whole(frame.successes),
-          frame.successes === 1 ? (food ? "food" : "success") : successName(this.run),
-        ),
-      !food && figure(brief(frame.return), "reward"),
+      (counts || frame.successes > 0) && figure(whole(frame.successes), words[frame.successes === 1 ? 0 : 1]),
+      !(counts && frame.return === frame.successes) && figure(brief(frame.return), "reward"),
       html("div", {}, "episode ", html("b", {}, whole(frame.episode))),
-      hasRobot(this.run) && figure(clock(frame.seconds), "robot time"),
+      robot && figure(clock(frame.seconds), "robot time"),
     );
   }
 }

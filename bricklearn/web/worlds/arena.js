@@ -2,6 +2,7 @@
 
 import { adjust, fill, svg } from "web/common/dom.js";
 import { estimatePath } from "web/worlds/odometry.js";
+import { levelsOf } from "web/worlds/thresholds.js";
 
 const USUAL_RADIUS = 9;
 const MARGIN = 2.5;
@@ -22,19 +23,25 @@ function obstacle({ x, y, radius, width, height }) {
 }
 
 /** Facing along x, with its bumper 9 from the axle. */
-function chassis() {
+function chassis({ sensors, commands }) {
   const part = (kind, x, y, width, height, rx) => svg("rect", { class: kind, x, y, width, height, rx });
   return [
     svg("circle", { class: "base", r: 8.3 }),
     [-7.6, 4.8].map((y) => part("wheel", -3.2, y, 6.4, 2.8, 0.9)),
-    svg("path", { class: "bumper", d: "M5.5-6.6A8.6 8.6 0 0 1 5.5 6.6" }),
-    [1, -1].map((side) =>
-      svg("g", { transform: `scale(1 ${side})` }, svg("path", { class: "finger", d: "M0 0 4.2 1.4 6.6.2" })),
-    ),
+    sensors.some((sensor) => sensor.is_switch) &&
+      svg("path", { class: "bumper", d: "M5.5-6.6A8.6 8.6 0 0 1 5.5 6.6" }),
+    commands.hand &&
+      [1, -1].map((side) =>
+        svg(
+          "g",
+          { transform: `scale(1 ${side})` },
+          svg("path", { class: "finger", d: "M0 0 4.2 1.4 6.6.2" }),
+        ),
+      ),
     part("brick", -6.4, -4, 11, 8, 1.2),
     part("screen", 0, -2.7, 3.4, 5.4, 0.4),
     part("buttons", -4.6, -1.6, 3.2, 3.2, 0.9),
-    svg("circle", { class: "eye", cx: 6.2, r: 1.2 }),
+    sensors.some((sensor) => !sensor.is_switch) && svg("circle", { class: "eye", cx: 6.2, r: 1.2 }),
   ];
 }
 
@@ -50,13 +57,13 @@ export class Arena {
     const { arena, body, lamp, track } = run.scene;
     this.run = run;
     this.estimated = !arena;
-    this.forages = run.task === "forage";
+    this.eye = run.robot.sensors.find((sensor) => sensor.sees_lamp);
     this.heading = 0;
     const id = `arena-${arenas++}`;
     const reach = Math.min(lamp?.reach ?? 45, arena ? Math.hypot(arena.width, arena.height) : 45);
     const view = ((lamp?.half_view ?? 20) * Math.PI) / 180;
     const [far, wide] = [reach * Math.cos(view), reach * Math.sin(view)];
-    const sees = this.forages || (lamp && run.task !== "wander");
+    const sees = Boolean(this.eye && (lamp || this.estimated));
 
     this.floor = svg("rect", { class: "floor", rx: 1.5 });
     this.tiles = svg("rect", { fill: `url(#${id}-tiles)` });
@@ -80,7 +87,7 @@ export class Arena {
           d: `M0 0 ${far} ${wide}A${reach} ${reach} 0 0 0 ${far} ${-wide}z`,
           fill: `url(#${id}-cone)`,
         }),
-      svg("g", { transform: `scale(${(body?.radius ?? USUAL_RADIUS) / USUAL_RADIUS})` }, chassis()),
+      svg("g", { transform: `scale(${(body?.radius ?? USUAL_RADIUS) / USUAL_RADIUS})` }, chassis(run.robot)),
     );
     this.hasLamp = Boolean(lamp && sees);
     this.plane = svg(
@@ -138,13 +145,13 @@ export class Arena {
     this.showPath(
       timeline.frame ? frames : timeline.frames.slice(0, 1),
       seconds,
-      this.forages && timeline.frame?.step !== this.shown,
+      timeline.frame?.step !== this.shown,
     );
     this.shown = timeline.frame?.step;
   }
 
   showPath(frames, seconds = 0, fresh = false) {
-    const poses = (this.estimated ? estimatePath(frames, this.run) : frames).filter(isPlaced);
+    const poses = (this.estimated ? estimatePath(frames, this.run.robot) : frames).filter(isPlaced);
     const now = poses.at(-1);
     if (!now) return;
     if (this.estimated) this.#frame(this.#around(poses));
@@ -152,12 +159,11 @@ export class Arena {
     if (this.hasLamp && !this.lampHeld && "lamp_x" in now) this.placeLamp(now.lamp_x, now.lamp_y);
 
     this.heading += ((((now.heading - this.heading) % 360) + 540) % 360) - 180; // the short way round
-    const action = this.run.actions[now.action]?.toLowerCase();
+    const { sensors, commands } = this.run.robot;
     const states = {
-      seeing: this.forages && now.after,
-      touching: now.touch,
-      grabbing: action === "hand",
-      handless: !this.run.commands?.hand,
+      seeing: this.eye && now[this.eye.column] >= levelsOf(this.eye, now)[0]?.level,
+      touching: sensors.some((sensor) => sensor.is_switch && now[sensor.column]),
+      grabbing: Object.keys(commands.hand ?? {}).some((port) => now[port]),
     };
     adjust(this.robot, {
       class: ["robot", ...Object.keys(states).filter((state) => states[state])].join(" "),

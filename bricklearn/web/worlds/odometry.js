@@ -3,10 +3,10 @@
 /** Frames of one episode, each with x, y and heading added. It starts at the origin, facing up. */
 export function estimatePath(frames, { commands, build }) {
   const cmPerDegree = (build.wheel_mm * Math.PI) / 3600;
-  const wheels = Object.entries(commands?.move ?? {});
+  const wheels = Object.entries(commands.move);
   if (wheels.length !== 2) return [];
   // Turn drives the left wheel forwards. If it is really the right one, the path is mirrored.
-  const isLeft = ([port, sign]) => commands.turn?.[port] === sign;
+  const isLeft = ([port, sign]) => commands.turn[port] === sign;
   if (isLeft(wheels[1])) wheels.reverse();
   let [x, y, heading] = [0, 0, Math.PI / 2];
   return frames.map((frame, index) => {

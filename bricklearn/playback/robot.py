@@ -1,0 +1,79 @@
+"""A run's robot, as the pages show it: all from what the log's header says."""
+
+from typing import Any, TypedDict
+
+from bricklearn.runs.summary import commands_in
+from bricklearn.runs.totals import reading_column
+from learner.errors import BadInput
+from robot.description import AMBIENT, BEACON, TOUCH, Sensor, sensors_of
+from robot.runs.log_reader import Log
+
+# The levels that a calibration may set above the dark, each with a short and a long name.
+THRESHOLDS = {"seen_above": ("seen", "food seen"), "near_above": ("near", "at arm's length")}
+
+
+class Threshold(TypedDict):
+    name: str
+    meaning: str
+    above: float  # the dark: a step's own if it is logged, or else the sensor's
+
+
+class ShownSensor(TypedDict):
+    name: str
+    column: str
+    unit: str
+    is_switch: bool
+    sees_lamp: bool
+    dark: float
+    thresholds: list[Threshold]
+
+
+class ShownMotor(TypedDict):
+    name: str
+    port: str
+
+
+class ShownRobot(TypedDict):
+    sensors: list[ShownSensor]
+    motors: list[ShownMotor]
+    commands: dict[str, dict[str, int]] | None  # only if it has wheels
+    build: dict[str, Any]
+
+
+def robot_of(log: Log) -> ShownRobot | None:
+    header = log.header
+    if "robot" not in header or not (setup := header["setup"]):
+        return None
+    try:
+        sensors = sensors_of({name: str(sense) for name, sense in header["robot"]["senses"].items()})
+    except BadInput as problem:
+        raise BadInput(f'{log.path}, line 1, field "robot.senses": {problem}') from None
+    motors = sorted((port, name) for name, (port, _) in setup["wiring"].items())
+    return {
+        "sensors": [_shown(sensor, setup.get("calibration")) for sensor in sensors],
+        "motors": [{"name": name, "port": port} for port, name in motors],
+        "commands": commands_in(header),
+        "build": header["settings"]["robot"],
+    }
+
+
+def _shown(sensor: Sensor, calibration: Any) -> ShownSensor:
+    sees_lamp = sensor.kind in (AMBIENT, BEACON)
+    calibrated = (
+        sees_lamp
+        and isinstance(calibration, dict)
+        and all(isinstance(calibration.get(level), int | float) for level in ("dark", *THRESHOLDS))
+    )
+    return {
+        "name": sensor.name,
+        "column": reading_column(sensor.name),
+        "unit": sensor.sense.unit,
+        "is_switch": sensor.kind == TOUCH,
+        "sees_lamp": sees_lamp,
+        "dark": calibration["dark"] if calibrated else 0,
+        "thresholds": [
+            {"name": name, "meaning": meaning, "above": calibration[level]}
+            for level, (name, meaning) in THRESHOLDS.items()
+            if calibrated
+        ],
+    }
