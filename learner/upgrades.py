@@ -15,6 +15,13 @@ V1_WORLD_COLUMNS = {
     "cranes": "minutes crane_1 crane_2 crane_3",
     "pursuit": "prey_x prey_y hunter_1_x hunter_1_y hunter_2_x hunter_2_y",
 }
+# The simulator of version 1 had none of these effects.
+V1_PHYSICS = {
+    "body": {"catch": 0.0},
+    "motors": {"spin_up_ms": 0.0, "run_on_ms": 0.0, "full_speed_volts": 0.0},
+    "sensors": {"lag_ms": 0.0, "echo_slant_deg": 0.0},
+    "arena": {"window_light": 0.0, "window_deg": 90.0},
+}
 
 
 def policy_to_2(policy: "Document") -> None:
@@ -30,6 +37,8 @@ def plan_to_2(plan: "Document") -> None:
         plan.update(declared_wiring=plan.pop("declared"), stored_calibration=plan.pop("calibration"))
         has_hand = _is_forage(plan) or "hand" in plan.get("commands", ())
         plan["robot"] = {"motors": ["left", "right"] + ["hand"] * has_hand, "senses": _v1_senses(plan)}
+        for table, values in V1_PHYSICS.items():
+            plan["settings"].get("sim", {}).setdefault(table, {}).update(values)
 
 
 def log_to_2(header: "Document") -> None:

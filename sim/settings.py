@@ -24,8 +24,10 @@ OVAL += [[100 - x, 100 - y] for x, y in OVAL]
 PRESETS: dict[str, dict[str, dict[str, float]]] = {
     "realistic": {},
     "ideal": {
-        "body": {"slip": 0, "imbalance": 0},
-        "sensors": {"light_noise": 0, "distance_noise_cm": 0},
+        "body": {"slip": 0, "imbalance": 0, "catch": 0},
+        "motors": {"spin_up_ms": 0, "run_on_ms": 0, "full_speed_volts": 0},
+        "sensors": {"light_noise": 0, "distance_noise_cm": 0, "lag_ms": 0, "echo_slant_deg": 0},
+        "arena": {"window_light": 0},
         "lamp": {"brightness": 95, "reach_cm": 100_000},
     },
     "varied": {"randomise": {"body": 0.15, "lamp": 0.3, "arena": 0.25, "obstacles": 2}},
@@ -56,11 +58,26 @@ class BodySettings(SettingsTable):
     imbalance: float = setting(
         0.02, "How much faster the right motor is than the left, as a share.", -0.5, 0.5
     )
+    catch: float = setting(
+        0, "The chance that it catches on a wall that it grazes, and is held until it backs.", 0, 1
+    )
     pause_ms: float = setting(50, "Robot time spent braking and reading after each pulse.", 0, 5000)
     battery_volts: float = setting(8, "The battery at the start.", 0, 10)
     battery_drain_volts_per_hour: float = setting(0, "How fast it runs down.", 0, 1000)
     missing: list[Role] = setting([], 'Motors left out, of "left", "right" and "hand".')
     blocked: list[Role] = setting([], "Motors that cannot turn.")
+
+
+class MotorSettings(SettingsTable):
+    """The motors of any robot. The times are a large motor's; a medium one takes half as long."""
+
+    spin_up_ms: float = setting(0, "The time to make up 63% of a change of speed; 0 for at once.", 0, 1000)
+    run_on_ms: float = setting(
+        0, "The time in which the brake takes 63% of the speed; 0 for at once.", 0, 1000
+    )
+    full_speed_volts: float = setting(
+        0, "Below this, the top speed falls in step with the battery; 0 for never.", 0, 20
+    )
 
 
 class SensorSettings(SettingsTable):
@@ -69,6 +86,10 @@ class SensorSettings(SettingsTable):
     half_view_deg: float = setting(20, "How far to each side the light sensor sees.", 1, 80)
     light_noise: float = setting(1, "Noise on a light reading, in counts (standard deviation).", 0, 50)
     distance_noise_cm: float = setting(1, "Noise on an ultrasonic reading (standard deviation).", 0, 50)
+    lag_ms: float = setting(0, "How old a reading is. The bumper and the encoders are never late.", 0, 500)
+    echo_slant_deg: float = setting(
+        0, "How far from square to a flat face the ultrasonic sensor hears it; 0 for no limit.", 0, 90
+    )
     floor_sensor_ahead_cm: float = setting(7, "How far ahead of the axle a downward sensor sits.", 0, 30)
 
 
@@ -107,6 +128,8 @@ class ArenaSettings(SettingsTable):
     width_cm: float = setting(100, "Along x.", 40, MAX_SIDE_CM)
     height_cm: float = setting(100, "Along y.", 40, MAX_SIDE_CM)
     room_light: float = setting(5, "What the light sensor reads with no lamp in view.", 0, 100)
+    window_light: float = setting(0, "Counts that a window adds, to a sensor that faces it.", 0, 100)
+    window_deg: float = setting(90, "The heading that faces the window, anticlockwise from x.", -360, 360)
     obstacles: list[ObstacleSettings] = Field(default=[], max_length=MAX_OBSTACLES)
 
 
@@ -149,9 +172,18 @@ class RandomSettings(SettingsTable):
     """Training on many robots. A spread of 0.2 draws each figure from 80% to 120% of its setting."""
 
     body: float = setting(
-        0, "The spread of wheel size, wheelbase and slip. It unbalances the motors too.", 0, 0.5
+        0,
+        "The spread of wheel size, wheelbase, slip, catch, lag, echo slant and all of sim.motors. "
+        "It unbalances the motors too.",
+        0,
+        0.5,
     )
-    lamp: float = setting(0, "The spread of the lamp's reach, and the light sensor's view and noise.", 0, 0.5)
+    lamp: float = setting(
+        0,
+        "The spread of the lamp's reach, the sensor's view and noise, and the window, which also moves.",
+        0,
+        0.5,
+    )
     arena: float = setting(0, "The spread of the arena's width and height.", 0, 0.5)
     obstacles: int = setting(0, "Each seed gets up to this many more posts.", 0, 20)
     every_minutes: int = setting(5, "Robot time from one draw to the next; 0 draws only once.", 0, 10_000)
@@ -162,10 +194,11 @@ class SimTables(SettingsTable):
 
     preset: Annotated[Literal["realistic", "ideal", "varied"], AnyCase] = setting(
         "realistic",
-        'The defaults of all below: "realistic"; "ideal", with no slip, noise or limit of sight; '
+        'The defaults of all below: "realistic"; "ideal", with flawless motors and senses; '
         'or "varied", which randomises the realistic one.',
     )
     body: BodySettings = BodySettings()
+    motors: MotorSettings = MotorSettings()
     sensors: SensorSettings = SensorSettings()
     lamp: LampSettings = LampSettings()
     arena: ArenaSettings = ArenaSettings()

@@ -45,6 +45,13 @@ class Solid:
         enter = max(enter_x, enter_y)
         return enter if 0.0 <= enter <= min(leave_x, leave_y) else FAR
 
+    def squareness(self, x: float, y: float, cos: float, sin: float) -> float:
+        """The cosine of the angle at which a heading meets the face that this point lies on."""
+        if self.radius > 0.0:
+            return 1.0  # some part of a post is square to any beam
+        is_side = abs(x - self.x) - self.half_width > abs(y - self.y) - self.half_height
+        return abs(cos if is_side else sin)
+
     def describe(self) -> dict[str, Any]:
         box = {"width": 2 * self.half_width, "height": 2 * self.half_height}
         return {"x": self.x, "y": self.y, "shades": self.shades} | (
@@ -73,14 +80,20 @@ class Arena:
             gap = min(gap, self.solids[index].gap(x, y))
         return gap
 
-    def ray(self, x: float, y: float, cos: float, sin: float) -> float:
-        """How far a ray goes before it hits a wall or a solid."""
-        _, across = _crossing(self.width / 2 - x, self.width / 2, cos)
-        _, up = _crossing(self.height / 2 - y, self.height / 2, sin)
-        length = min(across, up)
+    def ray(
+        self, x: float, y: float, cos: float, sin: float, aside_cos: float, aside_sin: float
+    ) -> tuple[float, float]:
+        """How far a ray goes, aside of a heading, and how squarely the heading meets what the ray hits."""
+        dx, dy = cos * aside_cos - sin * aside_sin, sin * aside_cos + cos * aside_sin
+        _, across = _crossing(self.width / 2 - x, self.width / 2, dx)
+        _, up = _crossing(self.height / 2 - y, self.height / 2, dy)
+        length, squareness = min(across, up), abs(cos if across < up else sin)
         for index in range(len(self.solids)):
-            length = min(length, self.solids[index].ray(x, y, cos, sin))
-        return length
+            solid = self.solids[index]
+            hit = solid.ray(x, y, dx, dy)
+            if hit < length:
+                length, squareness = hit, solid.squareness(x + dx * hit, y + dy * hit, cos, sin)
+        return length, squareness
 
     def is_shaded(self, x: float, y: float) -> bool:
         """Whether something tall stands between a point and the lamp."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from learner.rng import BODY, Random
+from robot.backends.seam import MAX_SPEED, STILL
 from robot.description import BEACON, MOTOR_PORTS, Sensor
 from sim.bodies.motor import Motor
 
@@ -20,6 +21,8 @@ class Hub:
         self.rng = Random(seed, BODY)
         self.battery: float = build["battery_volts"]
         self.drain: float = build["battery_drain_volts_per_hour"] / 3600
+        self.dip = 0.0  # volts by which a fault holds the battery down
+        self.full_speed_volts: float = settings["motors"]["full_speed_volts"]
         self.seconds = 0.0
         self.motors = tuple(Motor() for _ in MOTOR_PORTS)
         self.named: dict[str, Motor] = {}
@@ -27,15 +30,27 @@ class Hub:
             if name not in build["missing"]:
                 motor = self.named[name] = self.motors[MOTOR_PORTS.index(port)]
                 motor.present, motor.sign, motor.blocked = True, sign, name in build["blocked"]
+        self.set_inertia(settings["motors"]["spin_up_ms"] / 1000, settings["motors"]["run_on_ms"] / 1000)
+
+    def set_inertia(self, spin_up: float, run_on: float) -> None:
+        for port in range(len(self.motors)):
+            self.motors[port].set_inertia(spin_up, run_on)
 
     def power(self, speeds: Sequence[float]) -> None:
-        motors = self.motors
-        motors[0].speed, motors[1].speed = float(speeds[0]), float(speeds[1])
-        motors[2].speed, motors[3].speed = float(speeds[2]), float(speeds[3])
+        """A motor holds the speed that it is given, if the battery allows that much at this moment."""
+        motors, volts, top = self.motors, max(self.battery - self.dip, 0.0), float(MAX_SPEED)
+        if volts < self.full_speed_volts:
+            top *= volts / self.full_speed_volts
+        motors[0].speed, motors[1].speed = _within(speeds[0], top), _within(speeds[1], top)
+        motors[2].speed, motors[3].speed = _within(speeds[2], top), _within(speeds[3], top)
 
     def wait(self, seconds: float) -> None:
         self.seconds += seconds
         self.battery = max(self.battery - self.drain * seconds, 0.0)
+
+
+def _within(speed: float, top: float) -> float:
+    return top if speed > top else -top if speed < -top else float(speed)
 
 
 class Body:
@@ -58,7 +73,9 @@ class Body:
         return True
 
     def put_back(self) -> None:
-        """What a teacher does between two runs."""
+        """What a teacher does between two runs. The motors stay at the angles where they were left."""
+        for motor in self.hub.motors:
+            motor.velocity = 0.0
         self.set_out()
 
     def before_pulse(self) -> None:
@@ -72,8 +89,9 @@ class Body:
         raise NotImplementedError
 
     def wait(self, seconds: float) -> None:
-        """Let time pass with the motors braked."""
-        self.hub.wait(seconds)
+        """Let time pass with the motors braked. They run on for a moment."""
+        self.hub.power(STILL)
+        self.advance(seconds)
 
     def sense(self, kind: int, number: int) -> tuple[float, float]:
         """What the `number`th sensor of this kind gives now. Only a beacon has a second channel."""

@@ -150,6 +150,7 @@ class Machine:
         drift = sum(float(each.value) * faults.age(each) / 60 for each in faults.on("light-drift"))
         lamp_on = self.settings["lamp"]["on"] and not faults.on("lamp-off")
         self.body.set_light(faults.amount("room-light", arena["room_light"]) + drift, lamp_on)
+        self.hub.dip = self.hub.battery - self.volts()
         self._plug_motors(faults.ports("unplug"), faults.ports("blocked"))
         models = NXT_SENSORS if faults.on("nxt-sensors") else EV3_SENSORS
         plugged = (

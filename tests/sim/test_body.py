@@ -61,17 +61,19 @@ def test_all_48_wirings_build_the_same_robot(build):
 def test_the_hand_starts_open_and_stalls_at_both_stops(ideal):
     seen = []
     for speed in (-30, 10, 100, -100):
-        ideal.pulse((0, speed, 0, 0), 250)
-        seen.append((ideal.encoders[1], ideal.body.chassis.hand.stalled))
+        ideal.body.drive((0, speed, 0, 0))
+        ideal.body.advance(0.25)
+        seen.append((int(ideal.body.chassis.hand.angle), ideal.body.chassis.hand.stalled))
     assert seen == [(0, True), (39, False), (90, True), (0, True)]
 
 
 def test_a_blocked_wheel_stalls_and_the_robot_swings_round_it(build):
     robot = build(body={"blocked": ["left"]})
     before = robot.body.chassis.heading
-    robot.pulse(FORWARD, 200)
+    robot.body.drive(FORWARD)
+    robot.body.advance(0.25)
     assert [motor.stalled for motor in robot.body.chassis.motors] == [True, False, False, False]
-    assert robot.encoders[0] == 0 and robot.body.chassis.heading > before + 0.3
+    assert robot.body.chassis.left.angle == 0 and robot.body.chassis.heading > before + 0.3
 
 
 def test_a_missing_motor_does_nothing_and_is_missed_by_a_task_that_needs_it(build):

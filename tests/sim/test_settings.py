@@ -108,7 +108,7 @@ def test_a_missing_file_is_named():
 
 
 def limits():
-    for table in ("body", "sensors", "lamp", "arena", "track", "randomise"):
+    for table in ("body", "motors", "sensors", "lamp", "arena", "track", "randomise"):
         for key, field in SimSettings.model_fields[table].annotation.model_fields.items():
             for rule in field.metadata:
                 for end in ("ge", "le"):

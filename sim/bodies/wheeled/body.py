@@ -48,7 +48,7 @@ class WheeledBody(Body):
     def put_back(self) -> None:
         self.chassis.hand.angle = 0.0
         self.on_track = False
-        self.set_out()
+        super().put_back()
 
     def drive(self, speeds: Sequence[float]) -> None:
         self.hub.power(speeds)
@@ -111,7 +111,7 @@ class ChangingBody(WheeledBody):
 
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         super().__init__(settings, seed)
-        self.variation = Variation(self.placement, settings, seed)
+        self.variation = Variation(self.hub, self.placement, settings, seed)
         self.period: float = settings["randomise"]["every_minutes"] * 60 or math.inf
         self.due = self.period
 

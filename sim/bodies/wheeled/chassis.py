@@ -9,10 +9,12 @@ from typing import Any
 
 from sim.arena.floor_plan import Arena, Solid
 from sim.bodies.body import Hub
-from sim.bodies.motor import MEDIUM, Motor
+from sim.bodies.motor import Motor
+from sim.bodies.wheeled.trail import Trail
 
 STRIDE = 1.0  # the farthest that it goes between two looks for a collision, when something is near
 BUMPER_TRAVEL = 0.3
+ROUNDING = 1e-12
 
 
 class Chassis:
@@ -28,18 +30,24 @@ class Chassis:
         self.x = self.y = self.heading = self.sin = 0.0
         self.cos = self.left_grip = self.right_grip = 1.0
         self.free = 0.0  # it can go at least this far without touching anything
+        self.catch: float = build["catch"]
+        self.rubbing = False  # along a wall, which had its one chance to catch it
+        self.caught = False
+        self.trail = Trail(settings["sensors"]["lag_ms"] / 1000)
 
         self.motors = hub.motors
         self.left, self.right, self.hand = (
             hub.named.get(name, Motor()) for name in ("left", "right", "hand")
         )
         self.left.gain, self.right.gain = 1 - build["imbalance"] / 2, 1 + build["imbalance"] / 2
-        self.hand.top_speed = MEDIUM
+        self.hand.make_medium()
         self.hand.low, self.hand.high = sorted((0.0, self.hand.sign * build["hand_travel_deg"]))
 
     def place(self, x: float, y: float, heading: float) -> None:
         self.x, self.y, self.free = x, y, 0.0
+        self.rubbing = self.caught = False
         self._face(heading)
+        self.trail.restart(x, y, heading)
 
     def move_lamp(self, x: float, y: float) -> bool:
         """Stand the lamp there, or as near as the walls allow. False if the spot is taken."""
@@ -62,18 +70,29 @@ class Chassis:
             self.left_grip, self.right_grip = both - apart, both + apart
 
     def advance(self, seconds: float) -> None:
+        """The trail is straight between its notes and run-on is not, so a long pause gets one more note."""
+        lag, is_braked = self.trail.lag, self.left.speed == 0.0 and self.right.speed == 0.0
+        last = lag if is_braked and seconds > 2 * lag > 0.0 else 0.0
+        for part in range(2 if last else 1):
+            span = last if part else seconds - last
+            self._roll(span)
+            self.trail.extend(span, self.x, self.y, self.heading)
+
+    def _roll(self, seconds: float) -> None:
         for port in range(len(self.motors)):
             self.motors[port].advance(seconds)
         per_degree = self.wheel_diameter * (math.pi / 360)
         left = self.left.turned * self.left_grip * per_degree
         right = self.right.turned * self.right_grip * per_degree
-        if left != 0.0 or right != 0.0:
-            self._travel((left + right) / 2, (right - left) / self.wheelbase)
+        if self.caught:
+            self.caught = not (left < 0.0 and right < 0.0)
+        if (left != 0.0 or right != 0.0) and not self.caught:
+            self._travel((left + right) / 2, (right - left) / self.wheelbase, left > 0.0 and right > 0.0)
 
     def _face(self, heading: float) -> None:
         self.heading, self.cos, self.sin = heading, math.cos(heading), math.sin(heading)
 
-    def _travel(self, length: float, turn: float) -> None:
+    def _travel(self, length: float, turn: float, is_forward: bool) -> None:
         """Follow an arc. It slides along walls, and stops at a solid with its wheels spinning."""
         if abs(length) > self.free:
             self.free = self.arena.gap(self.x, self.y) - self.radius
@@ -86,10 +105,25 @@ class Chassis:
             bearing = self.heading + half * (2 * part + 1)
             x, y = self.x + chord * math.cos(bearing), self.y + chord * math.sin(bearing)
             if clear:
-                self.x, self.y = x, y
+                self.x, self.y, self.rubbing = x, y, False
             elif not self._squeeze(x, y):
                 break
+            elif abs(self.x - x) + abs(self.y - y) < ROUNDING:
+                self.rubbing = False
+            elif is_forward and self._catches(bearing):
+                return
         self._face(self.heading + turn)
+
+    def _catches(self, heading: float) -> bool:
+        """A corner may catch as it meets a wall unfelt by the bumper. Only backing frees it."""
+        if self.rubbing or self.catch == 0.0:
+            return False
+        before, self.rubbing = self.heading, True
+        self._face(heading)
+        self.caught = not self.is_bumping() and self.rng.random() < self.catch
+        if not self.caught:
+            self._face(before)
+        return self.caught
 
     def _squeeze(self, x: float, y: float) -> bool:
         """Go to a point close by, and say whether the way was free of solids."""

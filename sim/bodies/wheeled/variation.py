@@ -5,6 +5,7 @@ from typing import Any
 
 from learner.rng import VARIATION, Random
 from sim.arena.floor_plan import Solid
+from sim.bodies.body import Hub
 from sim.bodies.wheeled.placement import Placement
 
 TRIES = 20
@@ -15,8 +16,9 @@ MOST_VIEW = math.radians(85)
 class Variation:
     """It leaves the wiring and the light's range alone, so that commands and calibration stay true."""
 
-    def __init__(self, placement: Placement, settings: dict[str, Any], seed: int) -> None:
+    def __init__(self, hub: Hub, placement: Placement, settings: dict[str, Any], seed: int) -> None:
         chassis, sensors, spreads = placement.chassis, placement.sensors, settings["randomise"]
+        self.hub = hub
         self.placement = placement
         self.rng = Random(seed, VARIATION)
         self.body_spread: float = spreads["body"]
@@ -33,6 +35,11 @@ class Variation:
             math.atan(sensors.view_tan),
             sensors.light_noise,
         )
+        self.spin_up: float = settings["motors"]["spin_up_ms"] / 1000
+        self.run_on: float = settings["motors"]["run_on_ms"] / 1000
+        self.full_speed_volts, self.catch, self.lag = hub.full_speed_volts, chassis.catch, chassis.trail.lag
+        self.slant = math.radians(settings["sensors"]["echo_slant_deg"])
+        self.window_light = sensors.window_light
         self.width, self.height = chassis.arena.width, chassis.arena.height
         posts = [self._post() for _ in range(self.rng.below(spreads["obstacles"] + 1))]
         if placement.lamp_is_given:
@@ -62,6 +69,23 @@ class Variation:
         )
         sensors.view_tan = math.tan(min(self._around(self.half_view, self.lamp_spread), MOST_VIEW))
         sensors.light_noise = self._around(self.noise, self.lamp_spread)
+        self._vary_effects()
+
+    def _vary_effects(self) -> None:
+        hub, chassis, sensors = self.hub, self.placement.chassis, self.placement.sensors
+        hub.set_inertia(self._effect(self.spin_up), self._effect(self.run_on))
+        hub.full_speed_volts = self._effect(self.full_speed_volts)
+        chassis.catch, chassis.trail.lag = self._effect(self.catch), self._effect(self.lag)
+        if self.slant:
+            sensors.least_squareness = math.cos(self._effect(self.slant))
+        if self.window_light and self.lamp_spread:
+            sensors.window_light = self._around(self.window_light, self.lamp_spread)
+            bearing = self.rng.uniform(-math.pi, math.pi)
+            sensors.window_cos, sensors.window_sin = math.cos(bearing), math.sin(bearing)
+
+    def _effect(self, value: float) -> float:
+        """One that is switched off draws no number, and so leaves the seed's other draws as they were."""
+        return self._around(value, self.body_spread) if value else 0.0
 
     def vary_arena(self) -> bool:
         """Move the walls, and set the lamp and robot out anew. False, with nothing moved, if none fits."""
