@@ -26,8 +26,7 @@ class DeviceLost(RunFailed):
 class Robot:
     """Four motor ports and some named sensors. `open` it, `pulse` it, and always `close` it.
 
-    All readings are taken together, at the end of `open` and of each `pulse`. Plain Python can ask for a
-    sensor's value by its name: `robot.light`.
+    All readings are taken together, at the end of `open` and of each `pulse`.
     """
 
     columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each that `record` writes
@@ -88,14 +87,17 @@ class Robot:
         self.record(row, 0)
         return tuple(row)
 
-    if not TYPE_CHECKING:  # or mypy would take any slip of the pen for a sensor
+    def reading(self, name: str) -> float:
+        """What the sensor of this name says."""
+        for index, sensor in enumerate(self.sensors):
+            if sensor.name == name:
+                return self.value(index) if sensor.sense.decimals else int(self.value(index))
+        raise AttributeError("The robot has no sensor named {!r}.".format(name))
 
-        def __getattr__(self, name: str) -> float:
-            for index, sensor in enumerate(vars(self).get("sensors", ())):
-                if sensor.name == name:
-                    value = self.value(index)
-                    return value if sensor.sense.decimals else int(value)
-            raise AttributeError("The robot has no sensor or attribute named {!r}.".format(name))
+    # The usual names. A __getattr__ would serve any, but slow every other attribute, by a fifth of a step.
+    light = property(lambda self: self.reading("light"))
+    touch = property(lambda self: self.reading("touch"))
+    distance = property(lambda self: self.reading("distance"))
 
 
 def has_motors(found: "str | dict[str, str]", wanted: "str | int") -> bool:

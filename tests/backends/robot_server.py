@@ -13,7 +13,6 @@ for line in sys.stdin:
         reply = {"result": getattr(robot, method)(*arguments)}
     except RunFailed as error:
         reply = {"error": type(error).__name__, "message": str(error)}
-    readings = {
-        name: getattr(robot, name) for name in ["battery", "seconds"] + [each.name for each in robot.sensors]
-    }
+    readings = {each.name: robot.reading(each.name) for each in robot.sensors}
+    readings.update(battery=robot.battery, seconds=robot.seconds)
     print(json.dumps(dict(reply, readings=dict(readings, encoders=list(robot.encoders)))), flush=True)

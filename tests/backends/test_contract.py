@@ -121,10 +121,10 @@ SWITCHES = {"down": "touch:2", "up": "touch:4"}
 def test_one_motor_on_port_d_swings_between_two_touch_sensors(build):
     robot = build(wiring={"arm": ["D", 1]}, senses=SWITCHES)
     robot.open(SWITCHES, "D")
-    seen = [(robot.down, robot.up, list(robot.encoders))]
+    seen = [(robot.reading("down"), robot.reading("up"), list(robot.encoders))]
     for speed in (50, -50):
         robot.pulse((0, 0, 0, speed), 400)
-        seen.append((robot.down, robot.up, list(robot.encoders)))
+        seen.append((robot.reading("down"), robot.reading("up"), list(robot.encoders)))
     assert seen == [(0, 0, [0, 0, 0, 0]), (0, 1, [0, 0, 0, 90]), (1, 0, [0, 0, 0, -90])]
 
 
