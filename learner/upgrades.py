@@ -1,6 +1,6 @@
 """The one place where documents of older versions are brought up to date, as they are read.
 
-No file is rewritten. Each step knows only the two versions that it joins, and so imports nothing.
+No file is rewritten. A step knows only the two versions that it joins, and so needs no other code.
 """
 
 TYPE_CHECKING = False
@@ -70,8 +70,29 @@ def _v1_senses(plan: "Document") -> "dict[str, str]":
             "light": "ambient" if plan["settings"]["robot"]["food"] == "lamp" else "beacon",
             "touch": "touch",
         }
-    # Only running a task file would tell, and version 1 logged all three whatever the robot had.
-    return dict(V1_SENSES.get(plan["task"]["name"], dict(V1_SENSES["wander"], light="ambient")))
+    if "source" not in plan["task"]:
+        return dict(V1_SENSES.get(plan["task"]["name"], {}))
+    names = {
+        "ambient": "light",
+        "reflect": "light",
+        "beacon": "light",
+        "touch": "touch",
+        "distance": "distance",
+    }
+    return {names[sense]: sense for sense in _listed_senses(plan["task"]["source"])}
+
+
+def _listed_senses(source: str) -> "list[str]":
+    """A task file's SENSES, without running it. If it computes them, all that version 1 logged."""
+    import ast
+
+    try:
+        for line in reversed(ast.parse(source).body):
+            if isinstance(line, ast.Assign) and getattr(line.targets[0], "id", "") == "SENSES":
+                return ast.literal_eval(line.value)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        pass
+    return ["ambient", "touch", "distance"]
 
 
 def _v1_wiring(commands: "Document") -> "Document":

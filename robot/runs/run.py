@@ -56,7 +56,8 @@ class Run:
         self.events = Events()
         self.monitor = Monitor()
         self.is_learning = False  # from then on, it has a `trial`
-        self._closers = []  # type: list[Callable[[], None]]
+        self._session = None  # type: Session | None
+        self._log_journal = None  # type: Journal | None
         self._stop_file = self.path(STOP)
         self._glanced = -GLANCE_SECONDS
 
@@ -78,9 +79,9 @@ class Run:
     def start_on(self, robot: Robot) -> None:
         """Open the plan's task on this robot, and set it up."""
         task, person = load_robot_task(self.plan["task"]), self.person
+        self.plan["robot"] = task.describe(self.plan["settings"]["robot"])  # an upgraded plan only guesses
         helper = WatchingPerson(person) if self.repeatable else person
-        session = task.open(robot, self.plan, helper, self.events, self._stop_file)
-        self._closers.append(session.close)
+        self._session = session = task.open(robot, self.plan, helper, self.events, self._stop_file)
         if self.past is None:
             setup = task.set_up(session)
         elif self.repeatable:  # the body must come to the same place, with the same random numbers behind it
@@ -100,9 +101,8 @@ class Run:
         self.trial = trial = Trial(world, starting_learner(header))
         if not self.past:
             storage.save(self.path(LOG), storage.stamp("log", header))
-        journal = Journal(self.path(LOG))
-        self._closers.append(journal.close)
-        self.log = StepLog(journal, world, header["columns"])
+        self._log_journal = Journal(self.path(LOG))
+        self.log = StepLog(self._log_journal, world, header["columns"])
         if self.past:
             self._catch_up(self.past)
         trial.watcher, self.is_learning = self.log, True
@@ -163,12 +163,12 @@ class Run:
         self._end(error)
 
     def _close(self) -> None:
-        """The robot first, and the log whatever comes of that."""
-        if self._closers:
-            try:
-                self._closers.pop(0)()
-            finally:
-                self._close()
+        try:
+            if self._session:
+                self._session.close()
+        finally:
+            if self._log_journal:
+                self._log_journal.close()
 
     def _end(self, error: "BaseException | None") -> None:
         if isinstance(error, OSError):

@@ -95,6 +95,7 @@ def test_an_upgraded_header_says_what_a_new_one_would(cli, name, run):
     new = open_log(cli("train", task_of(name), "--actions", 1, "--json").json["run"]).header
     assert (new["program"], new["success_words"]) == (__version__, old["success_words"])
     assert old.keys() == new.keys()
+    assert name == "forage-settings" or old.get("robot") == new.get("robot")
 
 
 def test_a_new_policy_names_its_rules(cli):
