@@ -1,12 +1,12 @@
 """Grid maps as plain text. docs/worlds.md describes the format."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from learner.errors import BadInput, unknown
 from learner.options import Option
+from sim.worlds.map_forms import Line, Mark, Misdrawn, rows_of
 
 FLOOR, WALL, START, GOAL, DAMAGE, GAME_OVER, CLIFF, BONUS = ".#SGDXCB"
 CELLS = {
@@ -82,6 +82,7 @@ def format_map(grid: GridMap) -> str:
 class _Reader:
     def __init__(self, source: str) -> None:
         self.source = source
+        self.drawn: list[Line] = []
         self.rows: list[str] = []
         self.settings: dict[str, Any] = {}
         self.first_seen: dict[str, tuple[int, int]] = {}  # line and column, by kind of cell
@@ -91,9 +92,11 @@ class _Reader:
         return BadInput(f"{self.source}, line {self.line}, column {column}: {problem}")
 
     def read(self, number: int, line: str) -> None:
-        if line.strip():
+        if "=" in line:
             self.line = number
-            (self.read_setting if "=" in line else self.read_row)(line)
+            self.read_setting(line)
+        elif line.strip():
+            self.drawn.append((number, line))
 
     def read_setting(self, line: str) -> None:
         key, _, value = line.partition("=")
@@ -107,9 +110,10 @@ class _Reader:
         except BadInput as problem:
             raise self.error(len(line) - len(value.lstrip()) + 1, problem) from None
 
-    def read_row(self, line: str) -> None:
+    def read_row(self, marks: list[Mark]) -> None:
         row, width = "", len(self.rows[0]) if self.rows else None
-        for column, mark in _marks(line):
+        self.line = marks[0].line
+        for _, column, mark in marks:
             cell = mark.upper()
             if cell not in CELLS:
                 raise self.error(column, _why_no_cell(mark))
@@ -122,10 +126,16 @@ class _Reader:
             self.first_seen.setdefault(cell, (self.line, column))
             row += cell
         if width and len(row) < width:
-            raise self.error(len(line.rstrip()) + 1, f"this row has {len(row)} cells, and the first {width}.")
+            raise self.error(marks[-1].column + 1, f"this row has {len(row)} cells, and the first {width}.")
         self.rows.append(row)
 
     def finish(self) -> GridMap:
+        try:
+            for marks in rows_of(self.drawn):
+                self.read_row(marks)
+        except Misdrawn as mistake:
+            self.line, column, problem = mistake.args
+            raise self.error(column, problem) from None
         for cell in (START, GOAL):
             if cell not in self.first_seen:
                 raise self.error(1, f"the map ends without a {CELLS[cell]}. Mark one with {cell}.")
@@ -135,14 +145,6 @@ class _Reader:
             self.line, column = self.first_seen[GOAL]
             raise self.error(column, "the goal cannot be reached from the start.")
         return grid
-
-
-def _marks(line: str) -> Iterator[tuple[int, str]]:
-    """Each cell's column and character. Spaces may stand around a row, or between all of its cells."""
-    spaced = all(len(word) == 1 for word in line.split())
-    for index in range(len(line) - len(line.lstrip()), len(line.rstrip())):
-        if not (spaced and line[index].isspace()):
-            yield index + 1, line[index]
 
 
 def _why_no_cell(mark: str) -> str:

@@ -99,10 +99,32 @@ def test_a_map_as_people_save_it(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("SFF\nfhf\nFFG", "S.. .X. ..G"),
+        ('[\n  "SF",\n  "HG",\n]', "S. XG"),
+        ("S,.,#,,\n,,,,\n.,.,G,,", "S.# ..G"),
+        ("#####\n#S  #\n# # #\n#G#  \n#####", "##### #S..# #.#.# #G#.. #####"),
+        ("  ####\n  S  #\n  ## G", "#### S..# ##.G"),
+        ("# S\n# G", "#S #G"),
+        ("o---o---o\n| G     |\no---o   o\n| S     |\no---o---o", "##### #G..# ###.# #S..# #####"),
+        ("+--+  +\n|s |G\n+  +  +\n|     |\n+-----+", "###.# #S#G. #.#.# #...# #####"),
+    ],
+)
+def test_a_map_as_others_publish_it(text, rows):
+    assert parse_map(text).rows == tuple(rows.split())
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("S..\n\n .?G", r"line 3, column 3: '\?' is not a cell"),
         ("S. .G", "line 1, column 3: ' ' is not a cell"),
+        ("#####\n#S G#\n#  #\n#####", "line 3, column 5: this row has 4 cells"),
+        ("S,,G\n.,,.", "line 1, column 2: ',' is not a cell"),
+        ("o---o---o\n| S  | G|\no---o---o", "line 2, column 6: expected one letter or none"),
+        ("o---o---o\n| S | G |\no---o---o", "line 2, column 6: the goal cannot be reached"),
+        ("o---o---o\n| S   G |\n|       |", "line 3, column 1: expected a post"),
         ("S..\n.G", "line 2, column 3: this row has 2 cells"),
         ("S..\n..G.", "line 2, column 4: this row is longer"),
         ("S.G\n.S.", "line 2, column 2: a second start; the first is on line 1"),
@@ -138,7 +160,7 @@ def test_a_file_that_is_no_map_starts_no_run(cli, content, message):
     assert message in refusal.err
 
 
-@given(st.text("SG..#XDCB \n", max_size=12), st.floats(0, 1e6))
+@given(st.text("SG..#XDCBFH o-|, \n", max_size=12), st.floats(0, 1e6))
 def test_any_text_is_refused_or_survives_formatting(rows, cost):
     try:
         parsed = parse_map(f"damage_cost = {cost}\nS{rows}G")
