@@ -84,7 +84,8 @@ class TerminalPerson(Person):
             return Confirm.ask(Text(question), console=aside)
 
     def progress(self, steps: int, total: int, successes: int) -> None:
-        self.bars.update(self.bar, completed=steps, total=total, news=f"{successes} successes", visible=True)
+        news = f"{successes} successes" if successes else ""
+        self.bars.update(self.bar, completed=steps, total=total, news=news, visible=True)
 
     @contextmanager
     def _prompting(self, prompt: str) -> Iterator[None]:

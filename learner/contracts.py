@@ -13,16 +13,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# How a step left its episode. GOAL and FAILED are true endings. CUT_OFF is a time limit: the world could
-# have gone on, so what follows still has a value.
-GOING, GOAL, FAILED, CUT_OFF = range(4)
-OUTCOMES = ("going", "goal", "failed", "cut_off")
+# How a step left its episode. GOAL and FAILED are true endings, and so is ENDED, where nobody can say which
+# of the two it was. CUT_OFF is a time limit: the world could have gone on, so what follows still has a value.
+GOING, GOAL, FAILED, CUT_OFF, ENDED = range(5)
+OUTCOMES = ("going", "goal", "failed", "cut_off", "ended")
+
+MAX_REWARD = 1e100  # either way: no sum or square of such rewards overflows
 
 NO_ACTION = -1
 
 
 def is_terminal(outcome: int) -> bool:
-    return GOAL <= outcome <= FAILED
+    return outcome != GOING and outcome != CUT_OFF
 
 
 def reals(size: int, value: float = 0.0) -> "array[float]":

@@ -23,6 +23,8 @@ class Trial:
         self.episodes = 0  # that ended, in any way
         self.successes = 0
         self.total_reward = 0.0
+        self.steps_at_ending = 0  # these two stand still from the end of one episode to that of the next
+        self.reward_at_ending = 0.0
 
     def run(self, steps: int) -> None:
         for _ in range(steps):
@@ -62,6 +64,7 @@ class Trial:
             self.age = 0
             self.episodes += 1
             self.successes += outcome == GOAL
+            self.steps_at_ending, self.reward_at_ending = self.steps, self.total_reward
 
     def abandon_episode(self) -> None:
         self.age = 0

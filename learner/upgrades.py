@@ -30,6 +30,8 @@ def policy_to_2(policy: "Document") -> None:
 
 def plan_to_2(plan: "Document") -> None:
     plan.update(program="0.1.0", budget=plan.pop("actions", None))
+    if plan["task"]["name"].startswith("gym:"):
+        plan["task"]["success"] = "reward"
     if isinstance(plan.get("start"), dict):
         policy_to_2(plan["start"])
         plan["start"]["version"] = 2

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     Calibration = dict[str, Any]  # whatever the task measures
     Settings = dict[str, Any]  # the tables of a settings file
 
-    # A task as the user chose it. A task file adds its source, and a map its text.
+    # A task as the user chose it. A task file adds its source, a map its text, and an environment may
+    # add what counts as a success.
     TaskChoice = TypedDict(
         "TaskChoice",
         {
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
             "options": dict[str, Any],
             "source": NotRequired[str],
             "attachments": NotRequired[dict[str, str]],
+            "success": NotRequired[str],
         },
     )
 

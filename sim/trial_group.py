@@ -10,13 +10,18 @@ VECTOR = 4  # doubles in an AVX2 register
 
 
 class TrialGroup:
-    """`successes` and `returns` have a row for each trial, and in it the running total at each mark."""
+    """Each table of scores has a row for each trial, and in it the score so far at each mark.
+
+    `episode_returns` and `episode_lengths` are means over the episodes that ended; before any, the first's.
+    """
 
     def __init__(self, trials: tuple[Trial, ...], marks: list[int]) -> None:
         self.trials = trials
         self.marks = array("q", marks)
         self.successes = reals(len(trials) * len(marks))
         self.returns = reals(len(trials) * len(marks))
+        self.episode_returns = reals(len(trials) * len(marks))
+        self.episode_lengths = reals(len(trials) * len(marks))
         self.steps = 0  # that each trial has taken
         self.mark = 0
 
@@ -36,8 +41,12 @@ class TrialGroup:
 
     def score(self) -> None:
         for seed in range(len(self.trials)):
-            self.successes[seed * len(self.marks) + self.mark] = self.trials[seed].successes
-            self.returns[seed * len(self.marks) + self.mark] = self.trials[seed].total_reward
+            trial, cell = self.trials[seed], seed * len(self.marks) + self.mark
+            self.successes[cell], self.returns[cell] = trial.successes, trial.total_reward
+            self.episode_returns[cell], self.episode_lengths[cell] = trial.total_reward, trial.steps
+            if trial.episodes:
+                self.episode_returns[cell] = trial.reward_at_ending / trial.episodes
+                self.episode_lengths[cell] = trial.steps_at_ending / trial.episodes
         self.mark += 1
 
 

@@ -17,10 +17,15 @@ def show_run(summary: dict[str, Any]) -> None:
             say(f"  {percept}: {action or 'no preference yet'}")
         say("")
     simulated = " (simulated)" if summary.get("backend") == "sim" else ""
-    say(
-        f"{summary['successes']:,} successes and a return of {summary['return']:,.10g} "
-        f"in {summary['actions']:,} actions{simulated}."
-    )
+    earned = f"return of {summary['return']:,.10g} in {summary['actions']:,} actions{simulated}."
+    if summary["successes"] or not summary["episodes"]:
+        say(f"{summary['successes']:,} successes and a {earned}")
+    else:  # the task may not say what a success is
+        say(f"A {earned}")
+        say(
+            f"Episodes: {summary['episodes']:,}, with a mean return of {summary['episode_return']:,.5g} "
+            f"and a mean length of {summary['episode_length']:,.1f}."
+        )
     for label, name in (("Log", "log.jsonl"), ("Report", "report.html")):
         if (path := Path(summary["run"], name)).exists():
             say(f"{label + ':':7} {path}")

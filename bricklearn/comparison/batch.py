@@ -25,10 +25,12 @@ class Batch:
 
 @dataclass(frozen=True)
 class Scores:
-    """`successes` and `returns` are running totals, with a row for each seed and a column for each mark."""
+    """The tables of a `TrialGroup`, with a row for each seed and a column for each mark."""
 
     successes: np.ndarray
     returns: np.ndarray
+    episode_returns: np.ndarray
+    episode_lengths: np.ndarray
     robot_seconds: list[float]  # for each seed; empty without a robot
     started: float
     ended: float
@@ -68,9 +70,9 @@ def measure(batch: Batch) -> Scores:
             steps *= 2
     shape = len(batch.seeds), -1
     clocks = [_robot_seconds(trial.world) for trial in group.trials] if batch.setup is not None else []
-    return Scores(
-        np.reshape(group.successes, shape), np.reshape(group.returns, shape), clocks, started, time.time()
-    )
+    tables = group.successes, group.returns, group.episode_returns, group.episode_lengths
+    successes, returns, episode_returns, episode_lengths = (np.reshape(table, shape) for table in tables)
+    return Scores(successes, returns, episode_returns, episode_lengths, clocks, started, time.time())
 
 
 def _robot_seconds(world: World) -> float:

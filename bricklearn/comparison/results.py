@@ -13,7 +13,7 @@ WORST_SHOWN = 3
 
 @dataclass(frozen=True)
 class Result:
-    """The curves are running totals, with a row for each seed and a column for each of `marks`."""
+    """The curves are the scores so far, with a row for each seed and a column for each of `marks`."""
 
     learner: str
     options: dict[str, Any]
@@ -21,6 +21,8 @@ class Result:
     marks: list[int]
     success_curves: np.ndarray
     return_curves: np.ndarray
+    episode_return_curves: np.ndarray  # the mean of an episode
+    episode_lengths: np.ndarray  # likewise, at the last mark only
     robot_minutes: list[float]
     steps_per_s: float
 
@@ -32,6 +34,10 @@ class Result:
     def returns(self) -> np.ndarray:
         return self.return_curves[:, -1]
 
+    @property
+    def episode_returns(self) -> np.ndarray:
+        return self.episode_return_curves[:, -1]
+
     @cached_property
     def typical_successes(self) -> Estimate:
         return estimate(self.successes)
@@ -42,14 +48,15 @@ class Result:
         return self.typical_successes if same else estimate(self.returns)
 
     def worst(self) -> list[dict[str, Any]]:
-        """The seeds with the lowest return, and among equals the fewest successes."""
+        """The seeds with the lowest return; among equals, the fewest successes or the poorest episodes."""
         return [
             {
                 "seed": self.seeds[row],
                 "successes": int(self.successes[row]),
                 "return": float(self.returns[row]),
+                "episode_return": float(self.episode_returns[row]),
             }
-            for row in np.lexsort((self.successes, self.returns))[:WORST_SHOWN]
+            for row in np.lexsort((self.episode_returns, self.successes, self.returns))[:WORST_SHOWN]
         ]
 
     def as_json(self) -> dict[str, Any]:
@@ -58,6 +65,8 @@ class Result:
             "options": self.options,
             "successes": self.successes.tolist(),
             "returns": self.returns.tolist(),
+            "episode_returns": self.episode_returns.tolist(),
+            "episode_lengths": self.episode_lengths.tolist(),
             "steps_per_s": self.steps_per_s,
             "successes_iqm": self.typical_successes._asdict(),
             "return_iqm": self.typical_return._asdict(),

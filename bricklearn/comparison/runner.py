@@ -76,6 +76,8 @@ def compare(
                     marks=marks(actions),
                     success_curves=np.concatenate([part.successes for part in parts]),
                     return_curves=np.concatenate([part.returns for part in parts]),
+                    episode_return_curves=np.concatenate([part.episode_returns for part in parts]),
+                    episode_lengths=np.concatenate([part.episode_lengths[:, -1] for part in parts]),
                     robot_minutes=[clock / 60 for part in parts for clock in part.robot_seconds],
                     steps_per_s=seeds * actions / max(seconds, 1e-6),
                 )

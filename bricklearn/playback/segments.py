@@ -17,7 +17,7 @@ from robot.runs.replay import Replayer
 MOST_CHECKPOINTS = 256
 CHECKPOINT_RULES = 10**6  # in all checkpoints together
 ALWAYS_NAMED = 6  # percepts; a page shows a table this small whole
-UNDRAWN = (OFFSET, "t")
+UNDRAWN = (OFFSET, "t", "steps_at_ending", "return_at_ending")
 UNNAMED = "percept {}"
 
 

@@ -51,7 +51,8 @@ def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
     pairs: dict[str, tuple[Any, Any]] = {}
     if request.task:
         try:
-            pairs["TASK"] = resolve_task(request.task), plan["task"]
+            began = {"success": plan["task"]["success"]} if "success" in plan["task"] else {}
+            pairs["TASK"] = {**began, **resolve_task(request.task)}, plan["task"]
         except BadInput as problem:
             raise BadInput(f"{problem}\nWith --resume, TASK can be left out: the run has a copy.") from None
     if request.learner:

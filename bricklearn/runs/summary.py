@@ -15,6 +15,7 @@ from robot.runs.replay import starting_learner
 from robot.wheeled.commands import commands_of
 
 TOTALS = ("actions", "episodes", "successes", "return")
+MEANS = ("episode_return", "episode_length")  # over the episodes that ended
 MOST_RULES_SHOWN = 12  # percepts; past that, a list of rules is for the report
 
 
@@ -55,15 +56,18 @@ def saved_learner(log: Log) -> tuple[Learner, int]:
 
 def _totals(log: Log, trial: Trial | None) -> dict[str, Any]:
     if trial:
-        return dict(
-            zip(TOTALS, (trial.steps, trial.episodes, trial.successes, trial.total_reward), strict=True)
-        )
-    from bricklearn.runs.totals import last_row
+        sums = trial.steps, trial.episodes, trial.successes, trial.total_reward
+        ended = trial.reward_at_ending, trial.steps_at_ending
+    else:
+        from bricklearn.runs.totals import last_row
 
-    row = last_row(log)
-    return dict(
-        zip(TOTALS, (row["step"], row["episodes"], row["successes"], float(row["return"])), strict=True)
-    )
+        row = last_row(log)
+        sums = row["step"], row["episodes"], row["successes"], float(row["return"])
+        ended = row["return_at_ending"], row["steps_at_ending"]
+    totals: dict[str, Any] = dict(zip(TOTALS, sums, strict=True))
+    for name, total in zip(MEANS, ended, strict=True):
+        totals[name] = round(total / totals["episodes"], 6) if totals["episodes"] else None
+    return totals
 
 
 def _rules(log: Log) -> dict[str, str | None]:

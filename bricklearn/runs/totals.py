@@ -14,7 +14,7 @@ Row = dict[str, Any]
 BASIC_COLUMNS = (*COUNTS, OFFSET, "reward", "outcome")
 BEFORE_FIRST_STEP: Row = dict.fromkeys(
     ("step", OFFSET, "episode", "age", "episodes", "successes", "return", "t", "seconds"), 0
-)
+) | {"steps_at_ending": 0, "return_at_ending": 0}
 
 
 def reading_column(sensor: str) -> str:
@@ -48,11 +48,15 @@ def _with_totals(chunk: Chunk, before: Row) -> Chunk:
     began = np.maximum.accumulate(np.where(starts, chunk["step"] - 1, before["step"] - before["age"]))
     clock = np.nan_to_num(chunk.get("t", np.full(len(starts), before["t"])), posinf=0, neginf=0)
     lapses = np.diff(clock, prepend=before["t"])
+    total = (before["return"] + np.cumsum(chunk["reward"])).round(9)
+    ending = np.maximum.accumulate(np.where(chunk["outcome"] != GOING, np.arange(len(starts)), -1))
     return chunk | {
         "age": chunk["step"] - began,
         "episodes": before["episodes"] + np.cumsum(chunk["outcome"] != GOING),
         "successes": before["successes"] + np.cumsum(chunk["outcome"] == GOAL),
-        "return": (before["return"] + np.cumsum(chunk["reward"])).round(9),
+        "return": total,
+        "steps_at_ending": np.where(ending < 0, before["steps_at_ending"], chunk["step"][ending]),
+        "return_at_ending": np.where(ending < 0, before["return_at_ending"], total[ending]),
         "t": clock,
         # A real robot's clock starts again when a run is resumed.
         "seconds": (before["seconds"] + np.cumsum(np.where(lapses < 0, clock, lapses))).round(3),

@@ -4,7 +4,7 @@ A rule is *k-certain* once it has been tried k times. Try a rule here that is no
 that can lead to a percept that has one, avoiding loops of k-certain rules. When there is no way, raise k.
 """
 
-from learner.contracts import CUT_OFF, Learner, integers, reals
+from learner.contracts import ENDED, Learner, integers, reals
 from learner.options import Option
 from learner.parts.experience import MOST_TRIES, ROOM, Experience
 from learner.parts.planning import Planner
@@ -140,7 +140,7 @@ class KCertainty(Explorer):
         return dict({name: getattr(self.model, name) for name in names}, values=self.values, level=self.level)
 
     def bounds(self, table: str) -> "tuple[float, float]":
-        most = {"rule": len(self.values) - 1, "target": self.percepts - 1, "outcome": CUT_OFF}
+        most = {"rule": len(self.values) - 1, "target": self.percepts - 1, "outcome": ENDED}
         return super().bounds(table) if table in ("values", "reward") else (0, most.get(table, float("inf")))
 
 

@@ -1,8 +1,9 @@
 """Numbers the observations of a Gymnasium space, so that a table can hold them."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
@@ -22,37 +23,51 @@ class Numbering:
     count: int
     number: Callable[[Any], int]
 
+    def __post_init__(self) -> None:
+        if self.count > MAX_PERCEPTS:
+            raise BadInput(
+                f"it has more than {MAX_PERCEPTS:,} different observations, which is the limit. "
+                "The numbers of a Box can be cut into fewer with bins=, where 1 ignores a number"
+            )
+
 
 def number_observations(space: Space[Any], binning: Mapping[str, Any]) -> Numbering:
-    """`binning` holds the options `bins`, `low` and `high`, which only a Box may have."""
-    if isinstance(space, spaces.Box) and "bins" in binning:
-        return _binned(space, binning)
-    numbering = _discrete(space)
-    if binning:
+    """`binning` holds the options `bins`, `low` and `high`. They run over the numbers of every Box in it."""
+    boxes = list(_boxes(space))
+    if binning and not boxes:
         raise BadInput(f"its observations are discrete already, so leave out {' and '.join(binning)}")
-    return numbering
+    return _numbering(space, _box_numbers(boxes, binning))
 
 
-def _discrete(space: Space[Any]) -> Numbering:
+def _boxes(space: Space[Any]) -> Iterator[spaces.Box]:
+    match space:
+        case spaces.Box():
+            yield space
+        case spaces.Tuple() | spaces.OneOf() | spaces.Dict():
+            for part in space.values() if isinstance(space, spaces.Dict) else space.spaces:
+                yield from _boxes(part)
+
+
+def _numbering(space: Space[Any], box_numbers: Iterator[Numbering]) -> Numbering:
     match space:
         case spaces.Discrete():
             return _whole(int(space.n), int(space.start))
         case spaces.MultiDiscrete():
-            ranges = zip(space.nvec.ravel().tolist(), space.start.ravel().tolist(), strict=True)
-            return _combined([_whole(*each) for each in ranges], _flat)
+            return _combined(list(map(_whole, _flat(space.nvec), _flat(space.start))), _flat)
         case spaces.MultiBinary():
             return _combined([_whole(2, 0)] * math.prod(space.shape), _flat)
-        case spaces.Tuple():
-            return _combined([_discrete(part) for part in space], tuple)
-        case spaces.Dict():
-            keys = list(space)
-            return _combined([_discrete(space[key]) for key in keys], lambda seen: map(seen.get, keys))
         case spaces.Box():
-            raise BadInput(
-                f"it observes a Box of shape {space.shape}, and a table needs discrete observations. "
-                "If that Box is all it observes, cut each number into bins by adding :bins=6 to the task"
-            )
-    raise BadInput(f"it observes a {type(space).__name__}, and a table needs discrete observations")
+            return _combined(list(islice(box_numbers, space.low.size)), _flat)
+        case spaces.Tuple():
+            return _combined([_numbering(part, box_numbers) for part in space], list)
+        case spaces.Dict():
+            parts = [_numbering(part, box_numbers) for part in space.values()]
+            return _combined(parts, lambda seen: [seen[key] for key in space])
+        case spaces.OneOf():
+            return _either([_numbering(part, box_numbers) for part in space.spaces])
+        case spaces.Text():
+            return _text(space)
+    raise BadInput(f"it observes a {type(space).__name__}, and a table needs a limited set of observations")
 
 
 def _flat(observation: Any) -> list[Any]:
@@ -61,49 +76,71 @@ def _flat(observation: Any) -> list[Any]:
 
 def _whole(count: int, start: int) -> Numbering:
     def number(value: Any) -> int:
-        index = int(value) - start
-        if not 0 <= index < count:
+        if not start <= value < start + count:
             raise ValueError(f"it observed {value}, outside its own range of {start} to {start + count - 1}")
-        return index
+        if (whole := int(value)) != value:
+            raise ValueError(f"it observed {value}, where its own space has only whole numbers")
+        return whole - start
 
-    return _limited(count, number)
+    return Numbering(count, number)
 
 
-def _combined(parts: list[Numbering], split: Callable[[Any], Any]) -> Numbering:
+def _combined(parts: list[Numbering], split: Callable[[Any], list[Any]]) -> Numbering:
     """The parts are the digits of one number, the first the most significant."""
 
     def number(observation: Any) -> int:
-        total = 0
-        for part, value in zip(parts, split(observation), strict=True):
+        total, values = 0, split(observation)
+        if len(values) != len(parts):
+            raise ValueError(f"it observed {len(values)} value(s), where its own space has {len(parts)}")
+        for part, value in zip(parts, values, strict=True):
             total = total * part.count + part.number(value)
         return total
 
     count = 1
     for part in parts:
-        count = _limited(count * part.count, number).count
+        count = Numbering(count * part.count, number).count
     return Numbering(count, number)
 
 
-def _limited(count: int, number: Callable[[Any], int]) -> Numbering:
-    if count > MAX_PERCEPTS:
-        raise BadInput(f"it has more than {MAX_PERCEPTS:,} different observations, which is the limit")
-    return Numbering(count, number)
+def _either(parts: list[Numbering]) -> Numbering:
+    """An observation is the index of a part, and a value of that part."""
+    firsts, which = [0, *accumulate(part.count for part in parts)], _whole(len(parts), 0).number
+    return Numbering(firsts[-1], lambda seen: firsts[which(seen[0])] + parts[seen[0]].number(seen[1]))
 
 
-def _binned(box: spaces.Box, binning: Mapping[str, Any]) -> Numbering:
-    size = math.prod(box.shape)
-    counts = _per_number("bins", binning["bins"], size)
-    lows = _per_number("low", binning["low"], size) if "low" in binning else _flat(box.low)
-    highs = _per_number("high", binning["high"], size) if "high" in binning else _flat(box.high)
-    return _combined([_bins(*each) for each in zip(range(size), counts, lows, highs, strict=True)], _flat)
+def _text(space: spaces.Text) -> Numbering:
+    letters = sorted(space.character_set)
+    letter, lengths = Numbering(len(letters), letters.index), range(space.min_length, space.max_length + 1)
+    words = _either([_combined([letter] * length, list) for length in lengths])
+    return Numbering(words.count, lambda seen: words.number((len(seen) - space.min_length, seen)))
+
+
+def _box_numbers(boxes: list[spaces.Box], binning: Mapping[str, Any]) -> Iterator[Numbering]:
+    """Whole numbers need no bins: each value has its own."""
+    are_whole = [box.low.dtype.kind != "f" for box in boxes for _ in range(box.low.size)]
+    given = {option: _per_number(option, binning[option], len(are_whole)) for option in binning}
+    lows = given.get("low") or [low for box in boxes for low in _flat(box.low)]
+    highs = given.get("high") or [high for box in boxes for high in _flat(box.high)]
+    for position, (is_whole, low, high) in enumerate(zip(are_whole, lows, highs, strict=True)):
+        if "bins" in given:
+            yield _bins(position, given["bins"][position], low, high)
+        elif not is_whole:
+            raise BadInput(
+                "it observes a Box of real numbers, and a table needs discrete observations. "
+                "Cut each number into bins with the option bins, as in gym:MountainCar-v0:bins=6"
+            )
+        elif given:
+            yield _bins(position, float(high - low + 1), low - 0.5, high + 0.5)
+        else:
+            yield _whole(int(high) - int(low) + 1, int(low))
 
 
 def _per_number(option: str, given: Any, size: int) -> list[float]:
     try:
-        values = [float(value) for value in str(given).split("/")]
-    except ValueError:
+        values = [float(value) for value in (given if isinstance(given, list) else str(given).split("/"))]
+    except (ValueError, TypeError, OverflowError):
         values = []
-    if len(values) not in (1, size):
+    if len(values) not in (1, size) or not values:
         raise BadInput(f"{option} must be one number, or {size} with / between them, not {given!r}")
     return values * (size // len(values))
 
@@ -119,4 +156,10 @@ def _bins(position: int, bins: float, low: float, high: float) -> Numbering:
             "into bins. Give the range with low= and high=, each one number or several with / between them"
         )
     last, scale = int(bins) - 1, bins / (high - low)
-    return _limited(last + 1, lambda value: int(min(max((value - low) * scale, 0), last)))
+
+    def number(value: float) -> int:
+        if math.isnan(value):
+            raise ValueError(f"number {position + 1} of its observation is nan")
+        return int(min(max((value - low) * scale, 0), last))
+
+    return Numbering(last + 1, number)

@@ -7,7 +7,7 @@ from gymnasium import spaces
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learner.contracts import CUT_OFF, FAILED, GOAL, GOING
+from learner.contracts import CUT_OFF, GOAL, GOING
 from learner.errors import BadInput, RunFailed
 from sim.gym.spaces import number_observations
 from sim.gym.world import GymWorld, build_gym, resolve_gym
@@ -36,15 +36,14 @@ def test_spaces_may_start_anywhere():
 
 
 @pytest.mark.parametrize(
-    ("reward", "terminated", "truncated", "outcome"),
-    [(1, True, False, GOAL), (1, True, True, GOAL), (0, True, False, FAILED), (1, False, True, CUT_OFF)],
-)
-def test_a_success_terminates_with_a_positive_reward(reward, terminated, truncated, outcome):
-    assert GymWorld(Scripted(1, reward, terminated, truncated), 0).step(0)[2] == outcome
-
-
-@pytest.mark.parametrize(
-    ("answer", "message"), [({"observation": 2}, "outside its own range"), ({"reward": math.nan}, "nan")]
+    ("answer", "message"),
+    [
+        ({"observation": 2}, "outside its own range"),
+        ({"observation": 0.7}, "observed 0.7, where its own space has only whole numbers"),
+        ({"observation": math.nan}, "observed nan"),
+        ({"reward": math.nan}, "nan"),
+        ({"reward": 1e308}, r"reward of 1e\+308, and the limit"),
+    ],
 )
 def test_an_environment_that_breaks_its_word_fails_the_run(answer, message):
     with pytest.raises(RunFailed, match=message):
@@ -55,13 +54,32 @@ def test_every_observation_has_a_number_of_its_own():
     space = spaces.Tuple(
         [
             spaces.MultiDiscrete([2, 3], start=[4, -1]),
-            spaces.Dict(a=spaces.Discrete(2), b=spaces.MultiBinary(1)),
+            spaces.Dict(a=spaces.Discrete(2), b=spaces.Box(0, 1, (1,), bool)),
+            spaces.OneOf([spaces.MultiBinary(1), spaces.Box(7, 7, (), int)]),
         ],
         seed=0,
     )
     numbering = number_observations(space, {})
-    pairs = {(repr(seen), numbering.number(seen)) for seen in (space.sample() for _ in range(300))}
-    assert sorted(number for _, number in pairs) == list(range(numbering.count)) == list(range(24))
+    pairs = {(repr(seen), numbering.number(seen)) for seen in (space.sample() for _ in range(1500))}
+    assert sorted(number for _, number in pairs) == list(range(numbering.count)) == list(range(72))
+
+
+def test_short_texts_are_numbered():
+    numbering = number_observations(spaces.Text(2, charset="ab"), {})
+    assert list(map(numbering.number, ["a", "b", "aa", "ab", "ba", "bb"])) == list(range(numbering.count))
+
+
+def test_bins_run_over_every_box_of_an_observation():
+    space = spaces.Dict(
+        a=spaces.Box(0, 1, (1,)), b=spaces.Discrete(5), c=spaces.Tuple([spaces.Box(0, 3, ())])
+    )
+    numbering = number_observations(space, {"bins": "2/3"})
+    assert (numbering.count, numbering.number({"a": [0.9], "b": 2, "c": (1.5,)})) == (30, 15 + 2 * 3 + 1)
+
+
+def test_whole_numbers_without_bounds_need_only_a_range():
+    numbering = number_observations(spaces.Box(-np.inf, np.inf, (1,), int), {"low": -1, "high": 1})
+    assert [numbering.number([value]) for value in (-9, -1, 0, 1, 9)] == [0, 0, 1, 2, 2]
 
 
 @given(st.floats(allow_nan=False), st.floats(allow_nan=False))
@@ -108,6 +126,11 @@ def test_the_seed_fixes_all_episodes_but_they_differ():
         ("FrozenLake-v1:slippery=false", "slippery"),
         ("FrozenLake-v1:map_name=4x4,map_name=8x8", "twice"),
         ("FrozenLake-v1:is_slippery", "option=value"),
+        ("FrozenLake-v1:is_slippery=no", "is_slippery must be true or false"),
+        ("FrozenLake-v1:reward_schedule=10/-10/0", "reward_schedule must be a list"),
+        ("FrozenLake-v1:reward_schedule=(10,-10", "cannot be read as a list"),
+        ("FrozenLake-v1:desc=[SF,FG]", "whole task single ones"),
+        ("FrozenLake-v1:success=truncate", "Did you mean 'truncated'"),
     ],
 )
 def test_a_task_that_cannot_run_says_why(text, message):

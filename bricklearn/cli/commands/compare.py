@@ -84,15 +84,22 @@ def _save(out: Path, document: dict[str, Any], results: "list[Result]") -> None:
 
 
 def _show(task: str, results: "list[Result]") -> None:
+    from bricklearn.intervals import estimate
     from bricklearn.terminal import out, say, table
 
+    # Where every step pays the same, as in CartPole, only the episodes tell one run from another.
+    score = (
+        "return" if len({total for result in results for total in result.returns}) > 1 else "episode_return"
+    )
     columns = {
         "learner": [result.learner for result in results],
         "successes": [_interval(result.typical_successes) for result in results],
         "mean": [_number(result.successes.mean()) for result in results],
         "return": [_interval(result.typical_return) for result in results],
+        "episode return": [],
+        "episode length": [],
         "worst seeds": [
-            " ".join(f"#{run['seed']}:{_number(run['return']).removesuffix('.0')}" for run in result.worst())
+            " ".join(f"#{run['seed']}:{_number(run[score]).removesuffix('.0')}" for run in result.worst())
             for result in results
         ],
         "robot min": [f"{sum(result.robot_minutes) / len(result.seeds):.1f}" for result in results],
@@ -100,13 +107,19 @@ def _show(task: str, results: "list[Result]") -> None:
     }
     if not any(result.successes.any() for result in results):
         del columns["successes"], columns["mean"]
+        columns["episode return"] = [_interval(estimate(result.episode_returns)) for result in results]
+        columns["episode length"] = [_interval(estimate(result.episode_lengths)) for result in results]
     elif columns["return"] == columns["successes"]:
         del columns["return"]
     if not results[0].robot_minutes:
         del columns["robot min"]
+    columns = {heading: cells for heading, cells in columns.items() if cells}
     title = f"{task}: {len(results[0].seeds):,} seeds of {results[0].marks[-1]:,} actions, simulated"
     out.print(table(title, list(columns), zip(*columns.values(), strict=True)))
-    say("Scores are interquartile means, over their 95% bootstrap intervals. Worst seeds are #seed:return.")
+    say(
+        "Scores are interquartile means, over their 95% bootstrap intervals. "
+        f"Worst seeds are #seed:{score.replace('_', ' ')}."
+    )
 
 
 def _interval(estimate: "Estimate") -> str:

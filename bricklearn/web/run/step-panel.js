@@ -4,7 +4,7 @@ import { fill, html, panel } from "web/common/dom.js";
 import { capital, hue, signed } from "web/common/format.js";
 import { Readings } from "web/run/readings.js";
 
-const ENDINGS = { goal: "goal reached", failed: "episode lost", cut_off: "time ran out" };
+const ENDINGS = { goal: "goal reached", failed: "episode lost", cut_off: "time ran out", ended: "episode over" };
 
 const named = (text) => html("span", { class: text.length > 12 ? "name long" : "name", title: text }, text);
 

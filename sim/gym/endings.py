@@ -1,0 +1,42 @@
+"""Whether an episode succeeded. Gymnasium says only that it is over, and we do not guess the rest."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.toy_text import FrozenLakeEnv, TaxiEnv
+
+from learner.contracts import CUT_OFF, ENDED, FAILED, GOAL, GOING
+
+SUCCESS_RULES = ("terminated", "truncated", "reward", "never")  # the values of the option `success`
+
+
+class Referee:
+    """Gives each step its outcome. `rule` is the user's, if there is one."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any], rule: str | None) -> None:
+        self.env = env.unwrapped
+        self.rule = rule or ("terminated" if type(self.env) is TaxiEnv else None)
+        self.pays_only_for_winning: bool | None = None  # nothing on the way, and 1 at the end; None at first
+
+    def outcome(self, reward: float, terminated: bool, truncated: bool, info: Mapping[str, Any]) -> int:
+        if "is_success" in info or not (reward <= 0.0 or reward == 1.0 if terminated else reward == 0.0):
+            self.pays_only_for_winning = False
+        elif self.pays_only_for_winning is None and not terminated:
+            self.pays_only_for_winning = True
+        if terminated:
+            return {True: GOAL, False: FAILED, None: ENDED}[self._has_won(reward, info)]
+        if not truncated:
+            return GOING
+        has_won = self.rule == "truncated" if self.rule else info.get("is_success")
+        return GOAL if has_won else CUT_OFF
+
+    def _has_won(self, reward: float, info: Mapping[str, Any]) -> bool | None:
+        if self.rule:
+            return {"terminated": True, "truncated": False, "reward": reward > 0.0, "never": None}[self.rule]
+        if info.get("is_success") is not None:
+            return bool(info["is_success"])
+        if type(self.env) is FrozenLakeEnv:
+            return bool(np.ravel(self.env.desc)[self.env.s] == b"G")
+        return True if self.pays_only_for_winning and reward == 1.0 else None

@@ -1,0 +1,103 @@
+import csv
+import json
+import shutil
+import statistics
+from pathlib import Path
+
+import gymnasium
+import pytest
+
+from learner.catalogue import make_learner
+from learner.contracts import ENDED, FAILED, OUTCOMES
+from sim.gym.endings import Referee
+
+CARTPOLE = "gym:CartPole-v1:bins=1/1/6/6,low=0/0/-0.21/-2,high=0/0/0.21/2"
+WON, LOST = {"is_success": True}, {"is_success": False}
+
+
+def steps_of(run):
+    return [json.loads(line) for line in Path(run, "log.jsonl").read_text().splitlines()[1:]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "on_the_way", "last", "outcome"),
+    [
+        (None, 1, (1, True, False, {}), "ended"),
+        (None, -1, (-1, True, False, {}), "ended"),
+        (None, -1, (1, True, False, {}), "ended"),
+        (None, 0, (0, True, False, {}), "ended"),
+        (None, 0, (0.1, True, False, {}), "ended"),
+        (None, 0, (1, True, True, {}), "goal"),
+        (None, 0, (1, False, True, {}), "cut_off"),
+        (None, 0, (1, True, False, LOST), "failed"),
+        (None, -1, (-1, True, False, WON), "goal"),
+        (None, -1, (-1, False, True, WON), "goal"),
+        (None, -1, (-1, False, False, WON), "going"),
+        ("terminated", -1, (-1, True, False, LOST), "goal"),
+        ("truncated", 1, (1, True, False, {}), "failed"),
+        ("truncated", 1, (1, False, True, {}), "goal"),
+        ("reward", 1, (1, True, False, {}), "goal"),
+        ("reward", 0, (0, True, False, {}), "failed"),
+        ("never", 0, (1, True, False, WON), "ended"),
+    ],
+)
+def test_an_ending_is_judged_only_on_evidence(rule, on_the_way, last, outcome):
+    referee = Referee(gymnasium.Env(), rule)
+    referee.outcome(on_the_way, False, False, {})
+    assert OUTCOMES[referee.outcome(*last)] == outcome
+
+
+def test_a_fall_at_the_very_first_step_is_no_success():
+    assert Referee(gymnasium.Env(), None).outcome(1.0, True, False, {}) == ENDED
+
+
+@pytest.mark.parametrize("name", ["ps", "q", "sarsa", "sga", "rpm"])
+def test_an_unjudged_ending_is_learned_as_a_true_one(name):
+    def learned(outcome):
+        learner = make_learner(name, 2, 2)
+        for percept in (0, 1, 0):
+            learner.begin()
+            learner.learn(percept, 1, 1.0, 1 - percept, outcome)
+        return learner.memory()
+
+    assert learned(ENDED) == learned(FAILED)
+
+
+def test_a_fallen_pole_gets_its_return_and_length(cli):
+    run = cli("train", CARTPOLE, "--learner", "kcertainty", "--actions", 500, "--json").json
+    with open(cli("export", run["run"], "--episodes", "--json").json["file"], encoding="utf-8-sig") as file:
+        ended = [row for row in csv.DictReader(file) if row["outcome"] != "interrupted"]
+    assert (run["successes"], {row["outcome"] for row in ended}) == (0, {"ended"})
+    mean = pytest.approx(statistics.mean(int(row["steps"]) for row in ended))
+    assert (run["episode_return"], run["episode_length"]) == (mean, mean)
+    assert cli("replay", run["run"], "--json").json["matches"]
+    words = cli("train", "--resume", "--out", run["run"]).out
+    assert f"mean length of {run['episode_length']:.1f}" in words
+    assert "success" not in words
+
+
+def test_poles_are_compared_by_their_episodes(cli):
+    command = "compare", CARTPOLE, "--learner", "sarsa:alpha=0.3", "--learner", "random", "--seeds", 2
+    results = cli(*command, "--actions", 600, "--json").json["results"]
+    assert [result["successes"] for result in results] == [[0, 0], [0, 0]]
+    alone = cli("train", CARTPOLE, "--learner", "random", "--actions", 600, "--json").json
+    assert results[1]["episode_lengths"][0] == pytest.approx(alone["episode_length"])
+    assert results[0]["episode_returns"] != results[1]["episode_returns"]
+    table = cli(*command, "--actions", 100, "--out", "scores").out
+    assert "episode length" in table
+    assert "successes" not in table
+
+
+@pytest.mark.parametrize("schedule", ["(10,-10,0)", "[10,-10,0]", "(0,5,-1)"])
+def test_frozen_lake_is_judged_by_its_map(cli, schedule):
+    task = f'gym:FrozenLake-v1:is_slippery=false,desc=["SH","FG"],reward_schedule={schedule}'
+    steps = steps_of(cli("train", task, "--learner", "random", "--actions", 100, "--json").json["run"])
+    goal, hole, ice = json.loads(f"[{schedule[1:-1]}]")
+    expected = {(0, ice, "going"), (2, ice, "going"), (1, hole, "failed"), (3, goal, "goal")}
+    assert {(step["after"], step["reward"], step["outcome"]) for step in steps} == expected
+
+
+def test_a_released_run_keeps_its_rule(cli):
+    shutil.copytree(Path(__file__).parents[1] / "released/v1/gymnasium", "run")
+    assert cli("train", "gym:FrozenLake-v1", "--resume", "--out", "run", "--actions", 320).status == 0
+    assert json.loads(Path("run/plan.json").read_text())["task"]["success"] == "reward"
