@@ -1,4 +1,4 @@
-"""Where a brick is: on the network at [user@]host[:port], or at serial:PORT."""
+"""Where a brick is: on the network at [user@]host[:port], at serial:PORT, or on usb."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,10 @@ FORM = re.compile(
     rf"(?::(?P<port>\d{{1,5}}))?|(?P<bare>{IPV6}))",
     re.ASCII | re.IGNORECASE,
 )
+
+
+def is_usb(text: str) -> bool:
+    return text.strip().lower() == "usb"
 
 
 def serial_port(text: str) -> str | None:

@@ -1,7 +1,7 @@
 """Looking after a run between the learner's steps: a robot's battery, its cables and its motors."""
 
 from learner.errors import RunFailed
-from robot.backends.seam import DeviceLost
+from robot.backends.seam import CELLS_EMPTY_VOLTS, PACK_EMPTY_VOLTS, DeviceLost
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,6 +9,11 @@ if TYPE_CHECKING:
     from robot.world import RobotWorld
 
 LOW_BATTERY_STEPS = 15  # a motor that starts or stalls pulls the voltage down for fewer
+
+
+def low_volts(setting: float, rechargeable: bool) -> float:
+    """Where a run stops. The default of `low_battery_volts` stands for "empty", whatever the battery."""
+    return PACK_EMPTY_VOLTS if rechargeable and setting == CELLS_EMPTY_VOLTS else setting
 
 
 class Monitor:
@@ -48,7 +53,7 @@ class RobotMonitor(Monitor):
             session.fault("stall", self.stall_message, times=stalls - self.stalls)
             self.stalls = stalls
         volts, step = session.robot.battery, session.events.step
-        if volts >= session.settings["low_battery_volts"]:
+        if volts >= low_volts(session.settings["low_battery_volts"], session.robot.rechargeable):
             self.last_well_charged = step
         elif step - self.last_well_charged >= LOW_BATTERY_STEPS:
             message = "The battery is down to {:.1f} V. Charge or change it, then use --resume.".format(volts)

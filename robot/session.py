@@ -34,7 +34,7 @@ class Session:
         self.robot = robot
         self.plan = plan
         self.settings = plan["settings"]["robot"]
-        self.person = person or Person()
+        self.person = PersonAtRobot(person or Person(), robot)  # type: Person
         self.events = events or Events()
         self.stop_file = stop_file
 
@@ -65,6 +65,7 @@ class Session:
     def await_cable(self, loss: DeviceLost) -> None:
         """Return, with fresh readings, once the device is back."""
         self.fault("cable", str(loss))
+        self.robot.release()
         self.person.tell("Paused. {}".format(loss))
         seconds = self.settings["cable_wait_s"]
         deadline = time.monotonic() + seconds
@@ -85,6 +86,33 @@ class Session:
         except DeviceLost:  # a plug often makes and breaks contact on its way in
             return False
         return True
+
+
+class PersonAtRobot(Person):
+    """A session's person. Whoever is asked for anything may touch the robot, so its motors let go first."""
+
+    def __init__(self, person: Person, robot: Robot) -> None:
+        self.person, self.robot = person, robot
+        self.present = person.present
+
+    def tell(self, message: str) -> None:
+        self.person.tell(message)
+
+    def progress(self, steps: int, total: int, successes: int) -> None:
+        self.person.progress(steps, total, successes)
+
+    def ask(self, question: str) -> bool:
+        self.robot.release()
+        return self.person.ask(question)
+
+    def request(self, chore: str) -> None:
+        self.robot.release()
+        self.person.request(chore)
+        try:
+            if self.present:  # or what they turned by hand would count towards the next step
+                self.robot.pulse(STILL, 0)
+        except DeviceLost:
+            pass  # the next step meets it too, and pauses
 
 
 class StoppableRobot(Robot):

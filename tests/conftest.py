@@ -12,6 +12,8 @@ collect_ignore = [] if os.name == "posix" else ["backends", "deploy"]  # the vir
 
 os.environ["BRICKLEARN_CHECK_INDICES"] = "1"  # in all compiled code, here and in every process that we start
 
+sys.modules["hid"] = None  # no test may reach a real USB device: the fixture `usb` stands in
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -7,14 +7,15 @@ from bricklearn.config import calibrations
 from robot.backends.devices import shortfall
 from robot.description import sensors_of
 from robot.documents import Plan
+from robot.monitor import low_volts
 from robot.tasks import load_robot_task
 
 LEAST_FREE_BYTES = 5 * 10**6  # the program, and a log of some 20,000 steps
-BATTERY_MARGIN_VOLTS = 0.3  # above the voltage at which a run stops
+CELLS_MARGIN_VOLTS, PACK_MARGIN_VOLTS = 0.3, 0.1  # above where a run stops: a quarter of the way to full
 LIBRARY = "2.1"
 NEW_CARD = "Write the ev3dev-stretch image of 2020-04-10 to the card."
 
-Facts = dict[str, Any]  # what the brick's `probe` or a serial `survey` found
+Facts = dict[str, Any]  # what the brick's `probe` or a stock brick's `survey` found
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,11 @@ def _ports(facts: Facts, plan: Plan) -> Check:
 
 
 def _battery(facts: Facts, plan: Plan) -> Check:
-    least = plan["settings"]["robot"]["low_battery_volts"] + BATTERY_MARGIN_VOLTS
+    volts, is_pack = facts["battery"], facts["rechargeable"]
+    margin = PACK_MARGIN_VOLTS if is_pack else CELLS_MARGIN_VOLTS
+    least = low_volts(plan["settings"]["robot"]["low_battery_volts"], is_pack) + margin
     fix = f"Charge or change the battery: a lesson needs at least {least:.1f} V."
-    return verdict("battery", facts["battery"] >= least, f"{facts['battery']:.1f} V", fix)
+    return verdict("battery", volts >= least, f"{volts:.1f} V" + ", rechargeable pack" * is_pack, fix)
 
 
 def _disk(facts: Facts) -> Check:

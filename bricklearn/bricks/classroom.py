@@ -15,7 +15,7 @@ from rich.progress import Progress
 
 from bricklearn import terminal
 from deploy import login
-from deploy.address import Address, serial_port
+from deploy.address import Address, is_usb, serial_port
 from deploy.background import in_background
 from deploy.brick import Brick
 from learner.errors import BadInput, BricklearnError, RunFailed
@@ -99,9 +99,10 @@ def _read_line() -> bytes:
 def parse_addresses(texts: list[str]) -> list[Address]:
     if len(texts) > MAX_BRICKS:
         raise BadInput(f"At most {MAX_BRICKS} bricks at once, not {len(texts)}.")
-    if any(map(serial_port, texts)):
+    if any(is_usb(text) or serial_port(text) for text in texts):
         raise BadInput(
-            "That needs ev3dev. For stock firmware, use bricklearn train TASK --robot serial:PORT."
+            "That needs ev3dev, and the address on its screen, even over a USB cable. For stock firmware, "
+            "use bricklearn train TASK --robot usb, or --robot serial:PORT."
         )
     addresses = [Address.parse(text) for text in texts]
     for address in addresses:

@@ -1,4 +1,4 @@
-"""`doctor` and `calibrate`, each over SSH and over a serial port."""
+"""`doctor` and `calibrate`, each for ev3dev and for stock firmware."""
 
 import json
 from typing import Any

@@ -34,7 +34,7 @@ Json = Annotated[bool, Option("--json", help="Print the result as one line of JS
 Yes = Annotated[bool, Option("--yes", "-y", help="Ask no questions.")]
 AnyBrick = Annotated[
     str,
-    Argument(metavar="BRICK", help="[user@]host[:port] for ev3dev; serial:PORT for stock firmware."),
+    Argument(metavar="BRICK", help="[user@]host[:port] for ev3dev; usb or serial:PORT for stock firmware."),
 ]
 Bricks = Annotated[
     list[str], Argument(metavar="BRICK...", help="[user@]host[:port] of each brick with ev3dev.")

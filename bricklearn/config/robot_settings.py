@@ -33,7 +33,10 @@ class RobotSettings(BaseModel):
         12, ge=2, le=10**6, description="Blocked actions in a row after which the robot frees itself."
     )
     low_battery_volts: float = Field(
-        6.2, ge=0, le=9, description="The run stops when the battery stays below this."
+        6.2,
+        ge=0,
+        le=9,
+        description="The run stops when the battery stays below this. At 6.2, LEGO's pack gets 7.1.",
     )
     food_wait_s: float = Field(
         180.0, ge=1, le=10**6, description="Robot seconds without seeing the food before pausing to ask."

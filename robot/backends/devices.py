@@ -10,12 +10,15 @@ if TYPE_CHECKING:
 class Mode:
     """The mode in which a sensor gives one sense."""
 
-    def __init__(self, name: str, number: int, wait_ms: int = 0, decimals: int = 0, values: int = 1) -> None:
+    def __init__(
+        self, name: str, number: int, wait_ms: int = 0, decimals: int = 0, values: int = 1, most: int = 0
+    ) -> None:
         self.name = name  # on ev3dev
         self.number = number  # in the stock firmware
         self.wait_ms = wait_ms  # for this long after a change, readings are still those of the old mode
         self.decimals = decimals  # of ev3dev's whole numbers
         self.values = values
+        self.most = most  # if its driver lets readings stray beyond 0 and this
 
 
 class Kind:
@@ -41,8 +44,8 @@ KINDS = (
         "NXT light sensor",
         "lego-nxt-light",
         2,
-        reflect=Mode("REFLECT", 0, wait_ms=20, decimals=1),
-        ambient=Mode("AMBIENT", 1, wait_ms=20, decimals=1),
+        reflect=Mode("REFLECT", 0, wait_ms=20, decimals=1, most=100),
+        ambient=Mode("AMBIENT", 1, wait_ms=20, decimals=1, most=100),
     ),
     Kind("EV3 touch sensor", "lego-ev3-touch", 16, touch=Mode("TOUCH", 0)),
     Kind("NXT touch sensor", "lego-nxt-touch", 1, touch=Mode("TOUCH", 0)),

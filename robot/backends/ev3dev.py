@@ -38,11 +38,18 @@ class MotorFiles:
         device = Device(MOTORS, address=ADDRESSES[MOTORS] + port)
         # The reset clears whatever ramps or polarity the last program left.
         self.command = device.set_attr_string(None, "command", "reset")
-        device.set_attr_string(None, "stop_action", "brake")
+        self.stop_action = device.set_attr_string(None, "stop_action", "brake")
         self.speed_sp = device.set_attr_int(None, "speed_sp", 0)
         self.time_sp = device.set_attr_int(None, "time_sp", 0)
         self.position = device.get_attr_int(None, "position")[0]
         self.max_speed = device.get_attr_int(None, "max_speed")[1]
+
+    def count(self) -> int:
+        """brickrun resets every motor when it refuses a second program. That zeroes the count."""
+        count = int(read(self.position))
+        if read(self.stop_action) != b"brake\n":
+            raise DeviceLost("Another program reset the motors.")
+        return count
 
 
 class SensorFiles:
@@ -76,7 +83,9 @@ class Ev3devRobot(WiredRobot):
     def __init__(self) -> None:
         super().__init__()
         self.identity = serial_number()
-        self.microvolts = Device("power_supply", "*ev3-battery").get_attr_int(None, "voltage_now")[0]
+        battery = Device("power_supply", "*ev3-battery")
+        self.microvolts = battery.get_attr_int(None, "voltage_now")[0]
+        self.rechargeable = battery.get_attr_string(None, "technology")[1] == "Li-ion"
         self.motors = {}  # type: dict[str, MotorFiles]
         self.inputs = []  # type: list[SensorFiles]
 
@@ -108,7 +117,6 @@ class Ev3devRobot(WiredRobot):
         """Say whether anything moves."""
         moving = []
         try:
-            # Setpoints are written each time: brickrun clears them whenever another program is refused.
             for port, speed in zip(MOTOR_PORTS, speeds):
                 if speed and port in self.ports:
                     motor = self.motors[port]
@@ -129,7 +137,7 @@ class Ev3devRobot(WiredRobot):
             raise loose(sensor.source.label) from None
         try:
             for port in self.ports:
-                self.note_position(port, int(read(self.motors[port].position)))
+                self.note_position(port, self.motors[port].count())
         except UNPLUGGED:
             raise loose(motor_label(port)) from None
         self.battery = self.volts()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MAX_PULSE_MS = 400  # every motor command expires by itself, so a dead program leaves nothing running
 MAX_SPEED = 100  # percent of the motor's top speed
 STILL = (0, 0, 0, 0)
+FULL_VOLTS, CELLS_EMPTY_VOLTS, PACK_EMPTY_VOLTS = 7.5, 6.2, 7.1  # as the brick's own battery sign has them
 
 
 class DeviceLost(RunFailed):
@@ -30,6 +31,7 @@ class Robot:
     """
 
     columns = ()  # type: tuple[tuple[str, str], ...]  # log column and %-format, for each that `record` writes
+    rechargeable = False  # whether the battery is known to be LEGO's pack, rather than AA cells
 
     def __init__(self) -> None:
         self.sensors = ()  # type: tuple[Sensor, ...]
@@ -64,8 +66,11 @@ class Robot:
         """After DeviceLost: look for the devices for a moment, and say whether all are back."""
         return True
 
+    def release(self) -> None:
+        """Let a person turn the motors, until the next pulse that drives them."""
+
     def close(self) -> None:
-        """Stop the motors, or raise RunFailed if they will not stop. Harmless twice, or before `open`."""
+        """Stop and release the motors, or raise RunFailed. Harmless twice, or before `open`."""
 
     def record(self, row: "array[float]", start: int) -> None:
         """Write more for the log, such as a simulator's true pose, only to be drawn or judged. Compiled."""

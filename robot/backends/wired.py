@@ -59,6 +59,7 @@ class WiredRobot(Robot):
         if self.ports:
             try:
                 self.halt()
+                self.release()
             finally:
                 self.ports = ""
 
@@ -75,6 +76,8 @@ class WiredRobot(Robot):
 
     def note_reading(self, source: Source, values: "Sequence[float]") -> None:
         sensor, first = source.sensor, values[0]
+        if source.mode.most:
+            first = min(max(first, 0), source.mode.most)
         self.readings[sensor.channel] = round(first, 1) if sensor.sense.decimals else round(first)
         if sensor.kind == BEACON:
             self.readings[sensor.channel + 1] = values[1]

@@ -10,7 +10,7 @@ USAGE = """Usage: python3 -m robot.brick run|calibrate FOLDER [--attached] [--ye
        python3 -m robot.brick menu|probe|status|stop"""
 NOT_A_BRICK = """This program runs on an EV3 with ev3dev, and this computer is not one. From here, use
   bricklearn deploy BRICK                        to run it on a brick with ev3dev
-  bricklearn train forage --robot serial:PORT    for a brick with stock firmware
+  bricklearn train forage --robot usb            for a brick with stock firmware
   bricklearn demo, or bricklearn virtual-brick   with no brick at all"""
 
 

@@ -39,7 +39,8 @@ def probe() -> "dict[str, Any]":
         return dict(facts, ev3dev2=None, battery=None, motors={}, sensors={})
     robot = Ev3devRobot()
     motors, sensors = robot.plugged_in()
-    return dict(facts, ev3dev2=__version__, battery=robot.volts(), motors=motors, sensors=sensors)
+    facts.update(battery=robot.volts(), rechargeable=robot.rechargeable)
+    return dict(facts, ev3dev2=__version__, motors=motors, sensors=sensors)
 
 
 def stop() -> "dict[str, Any]":

@@ -32,6 +32,10 @@ FAULTS = {
     "light-drift": Fault("The room's light changes by this many counts a minute.", "-?" + AMOUNT, "1"),
     "lamp-off": Fault("The lamp, or beacon, is out."),
     "battery": Fault("The battery gives this many volts.", AMOUNT, "5.5"),
+    "rechargeable": Fault("The battery is LEGO's rechargeable pack."),
+    "nxt-light": Fault(
+        "On ev3dev, the NXT light sensor reads this, even past its scale.", "-?" + AMOUNT, "104"
+    ),
     "card-full": Fault("The SD card is full."),
     "card-read-only": Fault("The SD card is read-only."),
     "power-cut": Fault("The ev3dev program dies, once, and half of what it had not synced is lost."),

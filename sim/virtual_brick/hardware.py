@@ -124,6 +124,19 @@ class Hardware:
         with self._up_to_date() as machine:
             return machine.running()
 
+    def holding(self) -> str:
+        """The ports whose motors are at rest, and would fight a person's hand."""
+        with self._up_to_date() as machine:
+            return "".join(
+                port for port, each in sorted(machine.motors.items()) if each.holds and not each.move
+            )
+
+    def turn_by_hand(self, port: str, degrees: float) -> None:
+        """A motor that is held springs back."""
+        with self._up_to_date() as machine:
+            if port not in self.holding():
+                machine.motors[port].zero -= degrees
+
     def moves(self) -> list[Move]:
         """The latest 100,000. One that is still under way has an infinite `end`."""
         with self._up_to_date() as machine:

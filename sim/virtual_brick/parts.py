@@ -73,6 +73,8 @@ class PluggedMotor:
     move: Move | None = None
     due: float = math.inf  # when its timer stops it
     settings: dict[str, str] = field(default_factory=dict)  # what the driver or the firmware keeps for it
+    holds: bool = False  # at rest, the stock firmware drives it back to where it stopped
+    stale_speed: int | None = None  # of its last timed move there, unless a stop has followed
 
     @property
     def model(self) -> Model:

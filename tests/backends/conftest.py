@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from bricklearn import plans
+from bricklearn.bricks.stock import stock_robot
 from bricklearn.runs import folders
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
 from robot.backends.seam import DeviceLost
-from robot.backends.stock.robot import StockRobot
-from robot.backends.stock.serial_port import SerialTransport
 from sim.virtual_brick.hardware import Hardware
+from tests.backends.hidapi_stand_in import Hid
 
 ROOT = Path(__file__).parents[2]
 WIRING = "left=A+,right=C-,hand=B+"
@@ -43,7 +43,8 @@ class RemoteRobot:
 class Bench:
     """A virtual brick, with ways to run things on it and to read what they left."""
 
-    def __init__(self, hardware, home, python, cleanup):
+    def __init__(self, hardware, home, python, cleanup, usb):
+        self.usb = usb
         self.hardware = hardware
         self.home = home
         self.python = python
@@ -72,9 +73,15 @@ class Bench:
     def robot(self, route):
         if route == "ev3dev":
             return RemoteRobot(self.spawn(Path(__file__).with_name("robot_server.py")))
-        return self.cleanup.enter_context(
-            contextlib.closing(StockRobot(SerialTransport(self.hardware.serial_port)))
-        )
+        return self.cleanup.enter_context(contextlib.closing(stock_robot(self.address(route))))
+
+    def address(self, route):
+        """For "serial", "usb", or "usb64", whose reports have 64 bytes. It is then alone on the bus."""
+        if route == "serial":
+            return f"serial:{self.hardware.serial_port}"
+        self.usb.plugs.clear()
+        self.usb.plug(self.hardware, report_bytes=int(route.removeprefix("usb") or 1024))
+        return "usb"
 
     def plan(self, actions, config="", folder=None, commands=WIRING):
         (file := self.home / "settings.toml").write_text(config)
@@ -112,13 +119,21 @@ def real_python():
 
 
 @pytest.fixture
-def make_bench(tmp_path):
+def usb(monkeypatch):
+    """An empty bus, in place of the computer's."""
+    monkeypatch.setitem(sys.modules, "hid", bus := Hid())
+    monkeypatch.setattr("robot.backends.stock.usb.hid", bus)
+    return bus
+
+
+@pytest.fixture
+def make_bench(tmp_path, usb):
     with contextlib.ExitStack() as cleanup:
 
         def make(*faults, speed=1e6, python=sys.executable, settings=None, **options):
             settings = settings or load_settings()["sim"]
             hardware = cleanup.enter_context(Hardware(settings, speed=speed, faults=faults, **options))
             (home := tmp_path / hardware.identity).mkdir()
-            return Bench(hardware, home, python, cleanup)
+            return Bench(hardware, home, python, cleanup, usb)
 
         yield make

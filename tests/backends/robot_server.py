@@ -14,5 +14,5 @@ for line in sys.stdin:
     except RunFailed as error:
         reply = {"error": type(error).__name__, "message": str(error)}
     readings = {each.name: robot.reading(each.name) for each in robot.sensors}
-    readings.update(battery=robot.battery, seconds=robot.seconds)
+    readings.update(battery=robot.battery, rechargeable=robot.rechargeable, seconds=robot.seconds)
     print(json.dumps(dict(reply, readings=dict(readings, encoders=list(robot.encoders)))), flush=True)

@@ -1,4 +1,4 @@
-"""What `Robot` promises, held against the simulator and both real backends."""
+"""What `Robot` promises, held against the simulator and both real backends, on every link."""
 
 import json
 
@@ -18,6 +18,8 @@ SLOW = pytest.mark.slow
         "sim",
         "ev3dev",
         "serial",
+        "usb",
+        "usb64",
         pytest.param("serial-socket", marks=SLOW),
         pytest.param("serial-nxt", marks=SLOW),
         pytest.param("ev3dev-nxt", marks=SLOW),

@@ -5,7 +5,7 @@ import pytest
 from learner.errors import RunFailed
 from robot.backends.seam import DeviceLost
 
-pytestmark = pytest.mark.parametrize("route", ["ev3dev", "serial"])
+pytestmark = pytest.mark.parametrize("route", ["ev3dev", "serial", "usb64"])
 LAMP = ("ambient", "touch")
 SPIN = (40, 0, 40, 0), 300
 
@@ -31,7 +31,7 @@ def test_all_that_is_missing_is_in_one_table_before_anything_moves(make_bench, r
     assert bench.hardware.moves() == []
 
 
-def test_a_brick_has_one_identity_on_both_routes(make_bench, route):
+def test_a_brick_has_one_identity_on_every_route(make_bench, route):
     robot = make_bench(identity="00165340720B").robot(route)
     robot.open((), 0)
     assert robot.describe()["identity"] == "00165340720B"
@@ -86,3 +86,13 @@ def test_a_motor_that_will_not_stop_is_reported(make_bench, route):
     robot.pulse(*SPIN)
     with pytest.raises(RunFailed, match="will not stop"):
         robot.close()
+
+
+@pytest.mark.parametrize(("volts", "pack"), [(7.4, True), (6.6, True), (7.4, False), (6.6, False)])
+def test_the_rechargeable_pack_is_told_from_cells_once_it_matters(make_bench, route, volts, pack):
+    bench = make_bench(*["rechargeable"] * pack)
+    robot = bench.robot(route)
+    robot.open(LAMP, 3)
+    bench.hardware.switch_on(f"battery={volts}")
+    robot.pulse(*SPIN)
+    assert (robot.battery, robot.rechargeable) == (volts, pack)

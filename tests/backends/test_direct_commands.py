@@ -49,12 +49,16 @@ OPERATIONS = {
 
 
 def request_for(vector):
+    return build(OPERATIONS[vector])
+
+
+def build(operations):
     request = DirectCommand()
-    for operation in OPERATIONS[vector]:
+    for operation in operations:
         if isinstance(operation, int):
             request.wait(operation)
         else:
-            request.add(*(request.result(each) if isinstance(each, str) else each for each in operation))
+            request.add(*operation)
     return request
 
 
@@ -82,6 +86,14 @@ def test_operands_are_encoded_as_captured():
 @given(st.integers(-(2**31), 2**31 - 1) | st.integers(-200, 200))
 def test_the_firmware_reads_back_any_constant(value):
     assert Operands(constant(value), 0, 0).numbers("i") == [value]
+
+
+@given(st.lists(st.sampled_from([each for group in OPERATIONS.values() for each in group]), max_size=40))
+def test_a_long_request_is_split_into_frames_that_fit_and_lose_nothing(operations):
+    request = build(operations)
+    parts = request.split(64)
+    assert all(len(part.frame(0)) <= 64 and Reply(part, 0).length <= 64 for part in parts)
+    assert [group for part in parts for group in part.groups] == request.groups
 
 
 def decode(vector, stream):
@@ -137,7 +149,7 @@ def test_the_firmware_answers_captured_reads(talk):
 def test_the_firmware_obeys_captured_moves(talk):
     _, status, _, touch, hand, right = struct.unpack("<HBffii", talk(WHOLE_ACTION))
     assert (status, touch, hand, right) == (2, 0, 90, -106)
-    assert talk(TIMED_MOVE, IS_BUSY)[3] == 1
+    assert talk(STOP, TIMED_MOVE, IS_BUSY)[3] == 1
     assert talk(STOP, IS_BUSY)[3] == 0
     assert talk(IN_STEP) == bytes.fromhex("2A 00 02")
     talk.bench.until(lambda: not talk.bench.hardware.running())

@@ -153,6 +153,14 @@ def test_a_dip_in_the_battery_is_logged_and_a_flat_one_stops_the_run(make_bench,
     bench.assert_safe()
 
 
+@pytest.mark.parametrize(
+    ("config", "stops"), [("", True), pytest.param("[robot]\nlow_battery_volts = 6.6", False, marks=SLOW)]
+)
+def test_a_nearly_flat_pack_stops_the_run_unless_a_limit_was_chosen(make_bench, train, config, stops):
+    status, said = train(make_bench("rechargeable", "battery=6.9"), 20, config)
+    assert (status, "down to 6.9 V" in said) == (stops, stops)
+
+
 def test_a_wedged_robot_frees_itself_apart_from_the_learners_actions(make_bench, train):
     bench = make_bench()
     assert train(bench, 300, "[robot]\nwedged_after = 2")[0] == 0

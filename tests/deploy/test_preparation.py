@@ -12,6 +12,7 @@ HEALTHY = {
     "python": "3.5.3",
     "ev3dev2": "2.1.0",
     "battery": 7.9,
+    "rechargeable": False,
     "free_bytes": 10**9,
     "writable": True,
     "busy": None,
@@ -32,6 +33,9 @@ def failures(finished):
         ({"python": "3.4.2"}, ["python"]),
         ({"ev3dev2": None, "battery": None}, ["library"]),
         ({"ev3dev2": "2.0.0"}, ["library"]),
+        ({"battery": 7.0}, []),
+        ({"battery": 7.0, "rechargeable": True}, ["battery"]),
+        ({"battery": 7.3, "rechargeable": True}, []),
         ({"free_bytes": 1000}, ["disk"]),
         ({"writable": False, "battery": 6.0}, ["battery", "disk"]),
     ],
@@ -54,6 +58,14 @@ def test_doctor_lists_all_that_is_wrong_and_moves_nothing(brick, cli, route):
     assert "touch sensor" in failures(sick)["ports"]["found"]
     assert brick.hardware.moves() == []
     assert not (brick.ours / "current").exists()
+
+
+@pytest.mark.parametrize("route", ["ssh", "serial"])
+def test_doctor_holds_the_rechargeable_pack_to_its_own_limit(bricks, cli, route):
+    brick = bricks("rechargeable", "battery=6.9")
+    address = brick.address if route == "ssh" else f"serial:{brick.hardware.serial_port}"
+    battery = failures(cli("doctor", address, "--yes", "--json"))["battery"]
+    assert (battery["found"], "7.2 V" in battery["fix"]) == ("6.9 V, rechargeable pack", True)
 
 
 def test_doctor_names_a_card_that_takes_no_program(bricks, cli):

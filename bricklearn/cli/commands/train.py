@@ -22,7 +22,7 @@ INTERRUPTED = 130
 
 def train(
     task: Annotated[str | None, typer.Argument(metavar="TASK", help=options.TASK_HELP)] = None,
-    robot: Annotated[str, typer.Option(help="sim, or serial:PORT for a brick with stock firmware.")] = "sim",
+    robot: Annotated[str, typer.Option(help="sim; or, for stock firmware, usb or serial:PORT.")] = "sim",
     learner: options.Learner = None,
     actions: options.Actions = None,
     seed: options.Seed = None,
@@ -81,5 +81,5 @@ def _stock_robot(address: str) -> "StockRobot | None":
     if robot := stock_robot(address):
         return robot
     raise BadInput(
-        f"--robot must be sim or serial:PORT, not {address!r}. For a brick with ev3dev, use deploy."
+        f"--robot must be sim, usb or serial:PORT, not {address!r}. For a brick with ev3dev, use deploy."
     )

@@ -1,4 +1,4 @@
-"""Direct Commands, the bytecode that an EV3's stock firmware takes over a serial link.
+"""Direct Commands, the bytecode that an EV3's stock firmware takes over Bluetooth or USB.
 
 The names and numbers are those of bytecodes.h in LEGO's firmware source.
 """
@@ -9,14 +9,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-UI_READ, GET_VBATT, GET_FW_VERS = 0x81, 1, 10
+    Operation = tuple[int | str | bytes, ...]
+
+UI_READ, GET_VBATT, GET_FW_VERS, GET_LBATT = 0x81, 1, 10, 18
 TIMER_WAIT, TIMER_READY = 0x85, 0x86
 KEEP_ALIVE = 0x90
 INPUT_DEVICE, GET_TYPEMODE, READY_RAW, READY_SI = 0x99, 5, 28, 29
 OUTPUT_STOP, OUTPUT_TEST, OUTPUT_TIME_SPEED, OUTPUT_GET_COUNT = 0xA3, 0xA9, 0xAF, 0xB3
 COM_GET, GET_ID, GET_BRICKNAME = 0xD3, 12, 13
 
-LAYER, BRAKE, KEEP_TYPE, BLUETOOTH = 0, 1, 0, 2
+LAYER, KEEP_TYPE, BLUETOOTH = 0, 0, 2
+COAST, BRAKE = 0, 1  # this brake is a powered hold, which lasts until the next command
 FIRST_OUTPUT = 16  # port A, when it is read as an input
 NO_RAW_VALUE = -(2**31)
 
@@ -40,36 +43,56 @@ def variable(offset: int, is_global: bool) -> bytes:
     return bytes([scope | 0x81, offset]) if offset < 256 else struct.pack("<BH", scope | 0x82, offset)
 
 
+SCRATCH = variable(0, is_global=False)  # four bytes that are not sent back
+
+
 class DirectCommand:
     """Operations for the brick to run in order, and the layout of the results that they send back."""
 
-    def __init__(self) -> None:
+    def __init__(self, *groups: "list[Operation]") -> None:
+        self.groups = []  # type: list[list[Operation]]  # the operations of one share a frame
         self.code = b""
         self.layout = "<"
         self.local_bytes = 0
+        for group in groups:
+            self._add_group(group)
 
-    def add(self, operation: int, *arguments: "int | bytes") -> None:
-        """Numbers become constants. Bytes are variables, from `result` or `local`."""
-        encoded = (each if isinstance(each, bytes) else constant(each) for each in arguments)
-        self.code += bytes([operation]) + b"".join(encoded)
-
-    def result(self, kind: str) -> bytes:
-        """Room in the reply for a value of this `struct` format."""
-        if kind in "fiI":  # the firmware faults on a four-byte value that is not aligned
-            self.layout += "x" * (-self.result_bytes() % 4)
-        offset = self.result_bytes()
-        self.layout += kind
-        return variable(offset, is_global=True)
-
-    def local(self) -> bytes:
-        """Four bytes that are not sent back."""
-        self.local_bytes += 4
-        return variable(self.local_bytes - 4, is_global=False)
+    def add(self, operation: int, *arguments: "int | str | bytes") -> None:
+        """An argument is a number, SCRATCH, or the `struct` format of a result to send back."""
+        self._add_group([(operation, *arguments)])
 
     def wait(self, ms: int) -> None:
-        timer = self.local()
-        self.add(TIMER_WAIT, ms, timer)
-        self.add(TIMER_READY, timer)
+        self._add_group([(TIMER_WAIT, ms, SCRATCH), (TIMER_READY, SCRATCH)])
+
+    def _add_group(self, group: "list[Operation]") -> None:
+        self.groups.append(group)
+        for operation, *arguments in group:
+            self.code += struct.pack("B", operation) + b"".join(map(self._encode, arguments))
+
+    def _encode(self, argument: "int | str | bytes") -> bytes:
+        if isinstance(argument, int):
+            return constant(argument)
+        if isinstance(argument, bytes):
+            self.local_bytes = 4
+            return argument
+        if argument in "fiI":  # the firmware faults on a four-byte value that is not aligned
+            self.layout += "x" * (-self.result_bytes() % 4)
+        offset = self.result_bytes()
+        self.layout += argument
+        return variable(offset, is_global=True)
+
+    def fits(self, frame_bytes: int) -> bool:
+        return max(len(self.frame(0)), HEAD.size + self.result_bytes()) <= frame_bytes
+
+    def split(self, frame_bytes: int) -> "list[DirectCommand]":
+        """The same operations, in as few commands as will each fit a frame, with its reply."""
+        if self.fits(frame_bytes):
+            return [self]
+        parts = [DirectCommand()]
+        for group in self.groups:
+            longer = DirectCommand(*parts[-1].groups, group)
+            parts[-1:] = [longer] if longer.fits(frame_bytes) else [parts[-1], DirectCommand(group)]
+        return parts
 
     def result_bytes(self) -> int:
         return struct.calcsize(self.layout)

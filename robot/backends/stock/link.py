@@ -19,6 +19,7 @@ class Transport:
     """A way for bytes to reach a brick. `write` and `read` raise OSError if it breaks."""
 
     name = ""  # as the user would give it
+    frame_bytes = 1024  # the longest request or reply that it carries
 
     def open(self) -> None:
         """Raises RunFailed or BadInput. It may be opened again after `close`."""
@@ -44,6 +45,10 @@ class Link:
 
     def exchange(self, request: DirectCommand, seconds: float) -> "tuple[Any, ...]":
         """Send the command once, and return its results if they come within `seconds`."""
+        parts = request.split(self.transport.frame_bytes)
+        return tuple(result for part in parts for result in self._exchange_frame(part, seconds))
+
+    def _exchange_frame(self, request: DirectCommand, seconds: float) -> "tuple[Any, ...]":
         self.counter = (self.counter + 1) % 65536
         reply, name = Reply(request, self.counter), self.transport.name
         try:
@@ -56,7 +61,7 @@ class Link:
                     raise TimeoutError
         except OSError:
             raise NoReply(
-                "The brick at {} does not answer. Check that it is on, in range and not in use by another "
+                "The brick at {} does not answer. Check that it is on, connected and not in use by another "
                 "program.".format(name)
             ) from None
         if reply.is_refusal():

@@ -4,7 +4,7 @@ import math
 import time
 
 from robot.backends.devices import KINDS
-from robot.backends.seam import DeviceLost
+from robot.backends.seam import CELLS_EMPTY_VOLTS, FULL_VOLTS, PACK_EMPTY_VOLTS, DeviceLost
 from robot.backends.stock import bytecode as op
 from robot.backends.stock.bytecode import LAYER, DirectCommand
 from robot.backends.stock.link import Link, NoReply, Transport
@@ -53,14 +53,16 @@ class StockRobot(WiredRobot):
         self.transport.open()
         self.silent = False
         request, text = DirectCommand(), "{}s".format(TEXT_BYTES)
-        request.add(op.COM_GET, op.GET_ID, op.BLUETOOTH, TEXT_BYTES, request.result(text))
-        request.add(op.COM_GET, op.GET_BRICKNAME, TEXT_BYTES, request.result(text))
-        request.add(op.UI_READ, op.GET_FW_VERS, TEXT_BYTES, request.result(text))
-        request.add(op.UI_READ, op.GET_VBATT, request.result("f"))
-        *texts, volts = self._ask(request, FIRST_REPLY_SECONDS)
+        request.add(op.COM_GET, op.GET_ID, op.BLUETOOTH, TEXT_BYTES, text)
+        request.add(op.COM_GET, op.GET_BRICKNAME, TEXT_BYTES, text)
+        request.add(op.UI_READ, op.GET_FW_VERS, TEXT_BYTES, text)
+        _add_battery(request)
+        *texts, volts, percent = self._ask(request, FIRST_REPLY_SECONDS)
+        self._note_battery(volts, percent)
         identity, name, firmware = (each.partition(b"\0")[0].decode("latin-1") for each in texts)
         self.identity = identity.upper()
-        return {"identity": self.identity, "name": name, "firmware": firmware, "battery": round(volts, 2)}
+        battery = {"battery": self.battery, "rechargeable": self.rechargeable}
+        return dict(battery, identity=self.identity, name=name, firmware=firmware)
 
     def _exchange(self, request: DirectCommand, seconds: float) -> "Iterator[Any]":
         try:
@@ -97,10 +99,12 @@ class StockRobot(WiredRobot):
 
     def pulse(self, speeds: "Sequence[int]", ms: int) -> None:
         request = DirectCommand()
-        for index, speed in enumerate(speeds):
-            if speed and ms and MOTOR_PORTS[index] in self.ports:
-                request.add(op.OUTPUT_TIME_SPEED, LAYER, 1 << index, speed, 0, ms, 0, op.BRAKE)
-        if request.code:
+        moving = [index for index, speed in enumerate(speeds) if speed and MOTOR_PORTS[index] in self.ports]
+        if moving and ms:
+            # Only a stop clears the power and the speed that the regulator kept from the last move.
+            request.add(op.OUTPUT_STOP, LAYER, sum(1 << index for index in moving), op.BRAKE)
+            for index in moving:
+                request.add(op.OUTPUT_TIME_SPEED, LAYER, 1 << index, speeds[index], 0, ms, 0, op.BRAKE)
             request.wait(ms + BRAKING_MS)
             self._add_reads(request)
             try:
@@ -127,13 +131,13 @@ class StockRobot(WiredRobot):
             # Naming the mode costs nothing while it holds. If it has fallen back, the firmware restores it.
             read, kind = (op.READY_RAW, "i") if source.sensor.kind == BEACON else (op.READY_SI, "f")
             mode, where = source.mode, (LAYER, _address(source.port), op.KEEP_TYPE)
-            values = [request.result(kind) for _ in range(mode.values)]
+            values = [kind] * mode.values
             request.add(op.INPUT_DEVICE, read, *where, mode.number, mode.values, *values)
             _add_type_query(request, source.port)
         for port in self.ports:
-            request.add(op.OUTPUT_GET_COUNT, LAYER, MOTOR_PORTS.index(port), request.result("i"))
+            request.add(op.OUTPUT_GET_COUNT, LAYER, MOTOR_PORTS.index(port), "i")
             _add_type_query(request, port)
-        request.add(op.UI_READ, op.GET_VBATT, request.result("f"))
+        _add_battery(request)
         _add_clock(request)
 
     def _note(self, results: "Iterator[Any]") -> str:
@@ -149,9 +153,12 @@ class StockRobot(WiredRobot):
             if next(results) in NO_DEVICE:
                 return motor_label(port)
             self.note_position(port, count)
-        self.battery = round(next(results), 2)
+        self._note_battery(next(results), next(results))
         self.note_time(next(results) / 1000)
         return ""
+
+    def _note_battery(self, volts: float, percent: int) -> None:
+        self.battery, self.rechargeable = round(volts, 2), _is_pack(volts, percent)
 
     def wait(self, ms: int) -> None:
         request = DirectCommand()
@@ -162,7 +169,7 @@ class StockRobot(WiredRobot):
     def stop_motors(self) -> bool:
         request = DirectCommand()
         request.add(op.OUTPUT_STOP, LAYER, ALL_OUTPUTS, op.BRAKE)
-        request.add(op.OUTPUT_TEST, LAYER, ALL_OUTPUTS, request.result("b"))
+        request.add(op.OUTPUT_TEST, LAYER, ALL_OUTPUTS, "b")
         return bool(next(self._ask(request)))
 
     def halt(self) -> None:
@@ -171,6 +178,15 @@ class StockRobot(WiredRobot):
                 super().halt()
         except NoReply:
             pass  # every move has run out while we waited
+
+    def release(self) -> None:
+        request = DirectCommand()
+        request.add(op.OUTPUT_STOP, LAYER, ALL_OUTPUTS, op.COAST)
+        try:
+            if not self.silent:
+                self._ask(request)
+        except NoReply:
+            pass  # the next pulse reports it
 
     def close(self) -> None:
         try:
@@ -184,10 +200,24 @@ def _address(port: str) -> int:
 
 
 def _add_type_query(request: DirectCommand, port: str) -> None:
-    request.add(op.INPUT_DEVICE, op.GET_TYPEMODE, LAYER, _address(port), request.result("b"), request.local())
+    request.add(op.INPUT_DEVICE, op.GET_TYPEMODE, LAYER, _address(port), "b", op.SCRATCH)
+
+
+def _add_battery(request: DirectCommand) -> None:
+    request.add(op.UI_READ, op.GET_VBATT, "f")
+    request.add(op.UI_READ, op.GET_LBATT, "b")
+
+
+def _is_pack(volts: float, percent: int) -> bool:
+    """The firmware tells only by the scale of its percentage, and so only once the battery is not full."""
+    as_pack, as_cells = (
+        min(max(100 * (volts - empty) / (FULL_VOLTS - empty), 0), 100)
+        for empty in (PACK_EMPTY_VOLTS, CELLS_EMPTY_VOLTS)
+    )
+    return abs(percent - as_pack) + 1 < abs(percent - as_cells)  # the firmware rounds down
 
 
 def _add_clock(request: DirectCommand) -> None:
     """Put off the brick's sleep, and read its milliseconds. TIMER_READ would restart with each request."""
-    request.add(op.KEEP_ALIVE, request.local())
-    request.add(op.TIMER_WAIT, 0, request.result("I"))
+    request.add(op.KEEP_ALIVE, op.SCRATCH)
+    request.add(op.TIMER_WAIT, 0, "I")

@@ -71,8 +71,10 @@ class Sysfs:
             index, count = VALUE_NAMES.index(name), _value_count(sensor)
             if index >= count:
                 raise failure(errno.ENXIO)
-            values = self.machine.read(sensor) + (0,) * count
-            return str(round(values[index] * 10**sensor.mode.decimals))
+            value = (self.machine.read(sensor) + (0,) * count)[index]
+            if sensor.model.driver == "lego-nxt-light":
+                value = self.machine.faults.amount("nxt-light", value)
+            return str(round(value * 10**sensor.mode.decimals))
         return str(self._attributes(kind, device)[name])
 
     def _attributes(self, kind: str, device: str) -> dict[str, object]:
@@ -81,7 +83,12 @@ class Sysfs:
             model = "BOARD_INFO_MODEL=LEGO MINDSTORMS EV3"
             return {"uevent": f"{model}\nBOARD_INFO_SERIAL_NUM={machine.identity}\nBOARD_INFO_TYPE=main"}
         if kind == "power_supply":
-            return {"voltage_now": round(machine.volts() * 1e6), "current_now": 180_000, "type": "Battery"}
+            return {
+                "voltage_now": round(machine.volts() * 1e6),
+                "current_now": 180_000,
+                "type": "Battery",
+                "technology": "Li-ion" if machine.faults.on("rechargeable") else "Unknown",
+            }
         if led := LED_NAME.fullmatch(device):
             return {
                 "brightness": machine.leds[led[2]][int(led[1])],

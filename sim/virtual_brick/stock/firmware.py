@@ -1,6 +1,6 @@
 """The stock firmware's interpreter of Direct Commands, after LEGO's lms2012 source.
 
-It shares nothing with `robot.direct_commands`, and takes every encoding that the firmware takes.
+It shares nothing with `robot.backends.stock`, and takes every encoding that the firmware takes.
 """
 
 import math
@@ -16,6 +16,8 @@ NOTHING_CONNECTED = 126
 BUTTONS = ("none", "up", "enter", "down", "right", "left", "back")
 READY = {0x1B: ("b", -128), 0x1C: ("i", -(2**31)), 0x1D: ("f", math.nan)}  # the format, and "no value"
 LOOK_SECONDS = 0.01
+STALE_MS = 99  # for which the regulator may go by the speed of a timed move that no stop followed
+FULL_VOLTS, CELLS_EMPTY_VOLTS, PACK_EMPTY_VOLTS = 7.5, 6.2, 7.1
 
 
 class Refused(Exception):
@@ -138,7 +140,8 @@ class Firmware:
         if what == 0x0A:
             return _give_text(operands, "V1.04H")
         volts = self.machine.volts()
-        percent = min(100, max(0, round((volts - 6.0) / 1.5 * 100)))
+        empty = PACK_EMPTY_VOLTS if self.machine.faults.on("rechargeable") else CELLS_EMPTY_VOLTS
+        percent = min(100, max(0, int((volts - empty) / (FULL_VOLTS - empty) * 100)))
         return operands.give(*{0x01: ("f", volts), 0x02: ("f", 0.18), 0x12: ("b", percent)}[what])
 
     def _ui_write(self, operands: Operands) -> None:
@@ -194,9 +197,10 @@ class Firmware:
         ]
 
     def _stop(self, operands: Operands) -> None:
-        for motor in self._motors(operands):
+        motors, (brake,) = self._motors(operands), operands.numbers("b")
+        for motor in motors:
             self.machine.stop(motor)
-        operands.numbers("b")
+            motor.holds, motor.stale_speed = bool(brake), None
 
     def _set_speed(self, operands: Operands) -> None:
         motors, (speed,) = self._motors(operands), operands.numbers("b")
@@ -216,9 +220,11 @@ class Firmware:
             self._wait(LOOK_SECONDS)
 
     def _move(self, operands: Operands, in_degrees: bool = False) -> None:
-        motors, (speed, *stages, _) = self._motors(operands), operands.numbers("biiib")
+        motors, (speed, *stages, brake) = self._motors(operands), operands.numbers("biiib")
         for motor in motors:
-            self._run(motor, speed, _duration(motor, speed, sum(map(abs, stages)), in_degrees))
+            ms = _duration(motor, speed, sum(map(abs, stages)), in_degrees)
+            self._run(motor, _mean_speed(speed, motor.stale_speed, ms), ms)
+            motor.holds, motor.stale_speed = bool(brake), speed
 
     def _move_in_step(self, operands: Operands, in_degrees: bool = False) -> None:
         motors, (speed, turn, extent, _) = self._motors(operands), operands.numbers("bhib")
@@ -243,6 +249,13 @@ def _duration(motor: PluggedMotor, speed: int, extent: int, in_degrees: bool) ->
     if not in_degrees:
         return extent
     return extent / (abs(speed) / 100 * motor.motor.top_speed) * 1000 if speed else 0
+
+
+def _mean_speed(speed: int, stale_speed: int | None, ms: float) -> float:
+    """A sketch of the regulator, which goes on with the last move's power until it sees the true speed."""
+    if stale_speed is None or not ms:
+        return speed
+    return speed + (stale_speed - speed) * min(STALE_MS / ms, 1.0)
 
 
 def _give_text(operands: Operands, text: str) -> None:

@@ -125,7 +125,8 @@ def _carry_out(hardware: "Hardware", words: list[str]) -> None:
         case ["off", fault]:
             hardware.switch_off(fault)
         case ["screen"]:
-            note(f"{hardware.screen()}\nLights: {hardware.leds()}. Motors: {hardware.running() or 'still'}.")
+            motors = f"Motors: {hardware.running() or 'still'}. Held: {hardware.holding() or 'none'}."
+            note(f"{hardware.screen()}\nLights: {hardware.leds()}. {motors}")
         case ["faults"]:
             _list_faults()
         case [fault]:
