@@ -14,19 +14,20 @@ from rich.text import Text
 
 from bricklearn.strict_json import to_json
 from learner.errors import RunFailed
+from learner.text import printable
 from robot.person import Person
 
-# Users' text stays text: no markup, no emoji codes.
+# Users' text stays text: no markup, no emoji codes, and below no escape sequences.
 out = Console(markup=False, emoji=False, highlight=False)
 aside = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def say(message: str) -> None:
-    out.print(message, soft_wrap=True)
+    out.print(printable(message), soft_wrap=True)
 
 
 def note(message: str) -> None:
-    aside.print(message, soft_wrap=True)
+    aside.print(printable(message), soft_wrap=True)
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -34,11 +35,13 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    grid = Table(title=Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD, min_width=len(title))
+    grid = Table(
+        title=Text(printable(title), "bold"), title_justify="left", box=box.SIMPLE_HEAD, min_width=len(title)
+    )
     for heading in headings:
-        grid.add_column(Text(heading), overflow="fold")
+        grid.add_column(Text(printable(heading)), overflow="fold")
     for row in rows:
-        grid.add_row(*(cell if isinstance(cell, Text) else Text(str(cell)) for cell in row))
+        grid.add_row(*(cell if isinstance(cell, Text) else Text(printable(str(cell))) for cell in row))
     return grid
 
 
@@ -81,7 +84,7 @@ class TerminalPerson(Person):
 
     def ask(self, question: str) -> bool:
         with self._prompting(question):
-            return Confirm.ask(Text(question), console=aside)
+            return Confirm.ask(Text(printable(question)), console=aside)
 
     def progress(self, steps: int, total: int, successes: int) -> None:
         news = f"{successes} successes" if successes else ""

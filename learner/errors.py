@@ -1,5 +1,7 @@
 """The errors that users see. Each message names the cause and, where it can, what to try next."""
 
+from learner.text import printable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -7,6 +9,10 @@ if TYPE_CHECKING:
 
 class BricklearnError(Exception):
     exit_status = 1
+
+    def __str__(self) -> str:
+        """A message may quote a file or a name, and ends up on a terminal."""
+        return printable(super().__str__())
 
 
 class BadInput(BricklearnError):

@@ -56,6 +56,8 @@ def check(policy: "Any", source: str) -> "dict[str, Any]":
     for field, kind in FIELDS.items():
         if not (isinstance(policy, dict) and isinstance(policy.get(field), kind)):
             raise BadInput('{}: the field "{}" is missing or wrong.'.format(source, field))
+    if type(policy["steps"]) is not int or not 0 <= policy["steps"] < 2**63:
+        raise BadInput('{}: the field "steps" should be a whole number from 0.'.format(source))
     for field in ("task", "learner"):
         if not (
             isinstance(policy[field].get("name"), str) and isinstance(policy[field].get("options"), dict)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
 MAX_DOCUMENT_BYTES = 500 * 10**6
+BLOCK_BYTES = 2**16
 VERSIONS = {"plan": 2, "log": 2, "policy": 2}  # any other kind is at 1. learner/upgrades.py has the steps
 
 
@@ -51,16 +52,32 @@ def save(path: str, document: "Mapping[str, Any]") -> None:
 
 def load(path: str, kind: str) -> "dict[str, Any]":
     try:
-        if os.path.getsize(path) > MAX_DOCUMENT_BYTES:
-            raise BadInput("{}: a {} may have at most {:,} bytes.".format(path, kind, MAX_DOCUMENT_BYTES))
+        _check_size(os.path.getsize(path), path, kind)
         with open(path, "rb") as file:
-            return parse(file.read(), path, kind)
+            data = bytearray()
+            for block in iter(lambda: file.read(BLOCK_BYTES), b""):  # a pipe or a device has no size
+                data += block
+                _check_size(len(data), path, kind)
+        return parse(data, path, kind)
     except OSError as error:
         raise BadInput("Cannot read {}: {}.".format(path, error.strerror)) from None
 
 
-def parse(data: bytes, source: str, kind: str) -> "dict[str, Any]":
+def plain_file(path: str) -> str:
+    """The path, unless it leads to a pipe or a device. A run's own files are read again and again."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise BadInput("{} should be an ordinary file, not a folder, a pipe or a device.".format(path))
+    return path
+
+
+def _check_size(size: int, source: str, kind: str) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise BadInput("{}: a {} may have at most {:,} bytes.".format(source, kind, MAX_DOCUMENT_BYTES))
+
+
+def parse(data: "bytes | bytearray", source: str, kind: str) -> "dict[str, Any]":
     """A document of this kind, upgraded to the current version."""
+    _check_size(len(data), source, kind)
     try:
         document = json.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:

@@ -19,6 +19,7 @@ from deploy.address import Address, is_usb, serial_port
 from deploy.background import in_background
 from deploy.brick import Brick
 from learner.errors import BadInput, BricklearnError, RunFailed
+from learner.text import printable
 from sim.interrupts import on_interrupt
 
 MAX_BRICKS = 100
@@ -42,7 +43,7 @@ class Visit:
         self.stopped = False
 
     def tell(self, message: str) -> None:
-        self.bars.update(self.bar, news="" if self.alone else " ".join(message.split()))
+        self.bars.update(self.bar, news="" if self.alone else printable(" ".join(message.split())))
         if self.alone:
             terminal.note(message)
         elif self.bars.disable:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bricklearn.terminal import out, say, table
+from learner.text import one_line
 from robot.wheeled.commands import spell
 
 
@@ -14,7 +15,7 @@ def show_run(summary: dict[str, Any]) -> None:
     if "rules" in summary:
         say("Rules learned")
         for percept, action in summary["rules"].items():
-            say(f"  {percept}: {action or 'no preference yet'}")
+            say(one_line(f"  {percept}: {action or 'no preference yet'}"))
         say("")
     simulated = " (simulated)" if summary.get("backend") == "sim" else ""
     earned = f"return of {summary['return']:,.10g} in {summary['actions']:,} actions{simulated}."

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from bricklearn.playback.robot import ShownSensor
@@ -24,13 +24,20 @@ def thinned(reader: RunReader, most: int) -> list[Row]:
 
 def worth_showing(totals: Sequence[Row]) -> list[str]:
     """For runs that ended on these totals: successes, and reward where that says something else."""
+    if go_by_episodes(totals):
+        return ["episodes", "return"]
     if all(row["return"] == row["successes"] for row in totals):
         return ["successes"]
     return ["successes", "return"] if any(row["successes"] for row in totals) else ["return"]
 
 
+def go_by_episodes(totals: Sequence[Row]) -> bool:
+    """Whether episodes have ended and none was a success, as where a task does not say what that is."""
+    return all(row["episodes"] and not row["successes"] for row in totals)
+
+
 def learning(reader: RunReader, most: int) -> dict[str, list[Chart]]:
-    """For successes and for reward, the total so far and its rate."""
+    """For successes and for reward, the total so far and its rate; and the episodes."""
     noun = reader.success_words[1].capitalize()
     measures = {
         "successes": (f"{noun} so far", f"{noun} per 100 actions", 100),
@@ -46,6 +53,20 @@ def learning(reader: RunReader, most: int) -> dict[str, list[Chart]]:
         if reader.steps >= FEWEST_STEPS:
             series = moving_rate(reader.curve("step"), reader.curve(column), per)
             charts[column].append({"up": rate, "across": ACTIONS, "series": [series]})
+    return charts | {"episodes": _episodes(rows)}
+
+
+def _episodes(rows: list[Row]) -> list[Chart]:
+    """Each episode's return and length; of those that end between two rows, the mean."""
+    spans = [(old, new) for old, new in pairwise(rows) if new["episodes"] > old["episodes"]]
+    across = [new["steps_at_ending"] for _, new in spans]
+    charts = []
+    for up, total in (
+        ("Return of an episode", "return_at_ending"),
+        ("Length of an episode", "steps_at_ending"),
+    ):
+        means = [(new[total] - old[total]) / (new["episodes"] - old["episodes"]) for old, new in spans]
+        charts.append({"up": up, "across": ACTIONS, "series": [{"x": across, "y": numbers(means)}]})
     return charts
 
 

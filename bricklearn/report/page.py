@@ -12,6 +12,8 @@ from markupsafe import Markup
 from bricklearn.report.run_report import report_on
 from bricklearn.report.side_by_side import compare
 from bricklearn.strict_json import to_json
+from robot.runs.log_reader import why_no_log
+from robot.runs.plan import LOG, PLAN
 
 WEB = Path(__file__).parents[1] / "web"
 AS_ADDRESS = "data:text/javascript;base64,"
@@ -23,7 +25,8 @@ STYLES = (
 
 
 def render(folders: Sequence[Path]) -> bytes:
-    reports = [report_on(folder, share=1 / len(folders)) for folder in folders]
+    unlogged = without_logs(folders)
+    reports = [report_on(folder, share=1 / len(folders)) for folder in folders if folder not in unlogged]
     comparisons = compare(reports) if len(reports) > 1 else []
     data = {"runs": [each.data for each in reports], "comparisons": comparisons}
     templates = Environment(
@@ -33,6 +36,7 @@ def render(folders: Sequence[Path]) -> bytes:
         templates.get_template("report/page.html.jinja").render,
         reports=reports,
         comparisons=comparisons,
+        unlogged=[(folder.resolve().name, why) for folder, why in unlogged.items()],
         import_map={"imports": _modules()},
         style=Markup("".join((WEB / f"{name}.css").read_text("utf-8") for name in STYLES)),
         data=Markup(to_json(data).replace("<", "\\u003c")),
@@ -40,6 +44,12 @@ def render(folders: Sequence[Path]) -> bytes:
     # Only scripts that bear the nonce run. As a hash of the rest, it is one that no text in a log can hold.
     nonce = hashlib.sha256(page(nonce="").encode(errors="replace")).hexdigest()
     return page(nonce=nonce).encode(errors="replace")
+
+
+def without_logs(folders: Sequence[Path]) -> dict[Path, str]:
+    """The runs that have only a plan, each with what became of it."""
+    planned = (folder for folder in folders if (folder / PLAN).exists() and not (folder / LOG).exists())
+    return {folder: why_no_log(str(folder)) for folder in planned}
 
 
 def _modules() -> dict[str, str]:

@@ -110,6 +110,14 @@ def _figures(reader: RunReader) -> dict[str, tuple[str, bool]]:
         "episodes": (f"{latest['episodes']:,}", latest["episodes"] != latest["successes"]),
         "total reward": (words.figure(latest["return"]), latest["return"] != latest["successes"]),
     }
+    if charts.go_by_episodes([latest]):
+        for name, total in (
+            ("return per episode", "return_at_ending"),
+            ("actions per episode", "steps_at_ending"),
+        ):
+            figures[name] = (words.figure(latest[total] / latest["episodes"]), True)
+        if not reader.counts_successes:
+            del figures[noun]
     if latest["seconds"]:
         figures["robot minutes"] = (words.figure(latest["seconds"] / 60), True)
     return figures

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from bricklearn.report.bands import Series, mean_of
-from bricklearn.report.charts import Chart, worth_showing
+from bricklearn.report.charts import Chart, go_by_episodes, worth_showing
 from bricklearn.report.run_report import RunReport
 from bricklearn.report.words import figure
 
@@ -23,14 +23,17 @@ def compare(reports: Sequence[RunReport]) -> list[dict[str, Any]]:
 
 
 def _scores(reports: list[RunReport]) -> list[str]:
-    """Per action, since the runs may differ in length."""
+    """Per action or per episode, since the runs may differ in length."""
     counts = any(report.totals["successes"] for report in reports)
     total, noun = ("successes", reports[0].success_words[1]) if counts else ("return", "reward")
+    per, count, scale = "1,000 actions", "step", 1000
+    if go_by_episodes([report.totals for report in reports]):
+        total, per, count, scale = "return_at_ending", "episode", "episodes", 1
     groups: dict[str, list[float]] = defaultdict(list)
     for report, label in zip(reports, _labels(reports), strict=True):
-        groups[label].append(1000 * report.totals[total] / report.totals["step"])
+        groups[label].append(scale * report.totals[total] / report.totals[count])
     return [
-        f"The learner {label} brought {figure(fmean(scores))} {noun} per 1,000 actions"
+        f"The learner {label} brought {figure(fmean(scores))} {noun} per {per}"
         + (
             f" on average, from {figure(min(scores))} to {figure(max(scores))} over {len(scores)} runs."
             if scores[1:]

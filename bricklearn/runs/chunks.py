@@ -1,56 +1,71 @@
 """Long logs, read quickly and in constant memory: a chunk of steps at a time, as NumPy columns."""
 
-from collections.abc import Iterator
-from itertools import count, islice
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from pydantic_core import from_json
 
+from learner.contracts import GOING
 from learner.errors import BadInput
-from robot.runs.log_reader import OUTCOME_CODES, Log
+from robot.runs.log_reader import LARGEST_REWARD, OUTCOME_CODES, Log
 
 CHUNK = 4096
+CHUNK_BYTES = 10**7
 OFFSET = "log:offset"  # a name that none of a world's own columns can have
 COUNTS = ("step", "episode", "percept", "action", "after")
+START = {"step": 0, OFFSET: 0, "episode": 0, "outcome": OUTCOME_CODES["ended"]}
 Names = tuple[str, ...] | None
 Step = dict[str, Any]
 Chunk = dict[str, np.ndarray]
+Line = tuple[int, bytes, int]
 
 
-def read_chunks(log: Log, offset: int = 0, steps: int = 0, details: Names = None) -> Iterator[Chunk]:
+def read_chunks(log: Log, before: Mapping[str, Any] = START, details: Names = None) -> Iterator[Chunk]:
     """Every numeric column of the steps, checked. "outcome" holds the codes of `learner.contracts`.
 
-    The column OFFSET gives the byte after each step's line. With the step's number, that is a place from
-    which to read on later. Naming the `details` wanted, of the world's own columns, saves time.
+    The column OFFSET gives the byte after each step's line, so that any row can be the one `before` a later
+    reading. Naming the `details` wanted, of the world's own columns, saves time.
     """
-    return map(itemgetter(1), read_steps_and_chunks(log, offset, steps, details))
+    return map(itemgetter(1), read_steps_and_chunks(log, before, details))
 
 
 def read_steps_and_chunks(
-    log: Log, offset: int = 0, done: int = 0, details: Names = None
+    log: Log, before: Mapping[str, Any] = START, details: Names = None
 ) -> Iterator[tuple[list[Step], Chunk]]:
-    lines = log.lines(offset, done)
-    while batch := list(islice(lines, CHUNK)):
-        numbers, texts, offsets = zip(*batch, strict=True)
+    for batch in _batches(log.lines(before[OFFSET], before["step"])):
+        _, texts, offsets = zip(*batch, strict=True)
         try:
-            steps = from_json(b"[" + b",".join(texts) + b"]", cache_strings="keys")
+            steps = from_json(text := b"[" + b",".join(texts) + b"]", cache_strings="keys")
             chunk = _columns(steps, details)
-            sound = len(steps) == len(batch) and _is_sound(chunk, log, done)
-        except (ValueError, KeyError, TypeError, OverflowError):
+            has_truths = b"e," in text or b"e}" in text  # NumPy would take true and false for numbers
+            sound = len(steps) == len(batch) and not has_truths and _is_sound(chunk, log, before)
+        except (ValueError, LookupError, TypeError, OverflowError):
             sound = False
         if not sound:  # only reading line by line can say what is wrong, and where
             steps = []
             try:
-                steps.extend(map(log.step_at, numbers, texts, count(done + 1)))
+                steps.extend(log.steps(batch, before["step"], before["episode"], before["outcome"] == GOING))
             except BadInput:
                 if steps:  # a view still shows those before the damage
                     yield steps, _columns(steps, details) | {OFFSET: np.array(offsets[: len(steps)])}
                 raise
             chunk = _columns(steps, details)
-        done += len(batch)
-        yield steps, chunk | {OFFSET: np.array(offsets)}
+        chunk[OFFSET] = np.array(offsets)
+        before = {name: chunk[name].item(-1) for name in START}
+        yield steps, chunk
+
+
+def _batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
+    batch: list[Line] = []
+    for line in lines:
+        batch.append(line)
+        if len(batch) == CHUNK or line[2] - batch[0][2] > CHUNK_BYTES:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def _columns(steps: list[Step], details: Names) -> Chunk:
@@ -67,14 +82,14 @@ def _columns(steps: list[Step], details: Names) -> Chunk:
     return {name: chunk[name] for name in steps[0] if name in chunk}
 
 
-def _is_sound(chunk: Chunk, log: Log, done: int) -> bool:
-    """Whether `Log.parse_step` would take every step of the chunk."""
-    numbers = np.arange(done + 1, done + 1 + len(chunk["step"]))
-    return (
-        np.array_equal(chunk["step"], numbers)
-        and bool(np.isfinite(chunk["reward"]).all())
-        and all(
-            chunk[name].dtype.kind == "i" and ((chunk[name] >= 0) & (chunk[name] < limit)).all()
-            for name, limit in log.limits(numbers)
-        )
+def _is_sound(chunk: Chunk, log: Log, before: Mapping[str, Any]) -> bool:
+    """Whether `Log.steps` would take every step of the chunk."""
+    rises = np.diff(chunk["episode"], prepend=before["episode"])
+    was_going = np.append(before["outcome"], chunk["outcome"][:-1]) == GOING
+    return bool(
+        all(chunk[name].dtype.kind == "i" for name in COUNTS)
+        and (np.diff(chunk["step"], prepend=before["step"]) == 1).all()
+        and ((rises == 1) | (rises == 0) & was_going).all()
+        and (np.abs(chunk["reward"]) <= LARGEST_REWARD).all()
+        and all(((chunk[name] >= 0) & (chunk[name] < limit)).all() for name, limit in log.limits)
     )

@@ -1,6 +1,7 @@
 """A log as CSV, streamed: a row for each step, or for each episode."""
 
 import csv
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain, groupby
@@ -8,15 +9,16 @@ from operator import itemgetter
 from typing import Any, TextIO
 
 from bricklearn.runs.chunks import read_steps_and_chunks
-from robot.runs.log_reader import Log
+from learner.text import printable
+from robot.runs.log_reader import STEP_FIELDS, Log
 
-STEP_COLUMNS = ("step", "episode", "percept", "action", "reward", "after", "outcome")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Where a cell may start with a formula. In much of Europe, Excel also starts a cell after each semicolon.
+BEFORE_FORMULA = re.compile(r"""^(?=[\t\n])|(?:^|(?<=;))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
 def as_text(name: str) -> str:
     """A name that no spreadsheet takes for a formula."""
-    return "'" + name if name.startswith(FORMULA_STARTS) else name
+    return BEFORE_FORMULA.sub("'", printable(name))
 
 
 def export_steps(log: Log, file: TextIO) -> int:
@@ -33,13 +35,16 @@ def export_steps(log: Log, file: TextIO) -> int:
         writer.writerows((*cells(step), percepts(step["percept"]), actions(step["action"])) for step in steps)
         rows += len(steps)
     if not rows:
-        writer.writerow([*STEP_COLUMNS, "percept_name", "action_name"])
+        writer.writerow([*STEP_FIELDS, "percept_name", "action_name"])
     return rows
 
 
 def _guarded(columns: list[str], step: dict[str, Any]) -> list[Any]:
     """The cells of a step that may hold text, or lack a column."""
-    return [as_text(value) if isinstance(value, str) else value for value in map(step.get, columns)]
+    return [
+        as_text(str(value)) if isinstance(value, str | list | dict) else value
+        for value in map(step.get, columns)
+    ]
 
 
 def export_episodes(log: Log, file: TextIO) -> int:

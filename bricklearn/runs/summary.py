@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from learner import policy
+from learner import policy, storage
 from learner.contracts import NO_ACTION, Learner
 from learner.errors import BadInput
 from learner.loop import Trial
@@ -49,7 +49,7 @@ def saved_learner(log: Log) -> tuple[Learner, int]:
     path = Path(log.path).with_name(POLICY)
     if not path.exists():
         raise BadInput(f"There is no {path}. If the run was killed, --resume makes it from the log.")
-    saved, learner = policy.load(str(path)), starting_learner(log.header)
+    saved, learner = policy.load(storage.plain_file(str(path))), starting_learner(log.header)
     policy.restore(learner, saved)
     return learner, saved["steps"]
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from bricklearn.runs.chunks import COUNTS, OFFSET, Chunk, Names, read_chunks
+from bricklearn.runs.chunks import COUNTS, OFFSET, START, Chunk, Names, read_chunks
 from learner.contracts import GOAL, GOING
 from robot.runs.log_reader import Log
 
 Row = dict[str, Any]
 
 BASIC_COLUMNS = (*COUNTS, OFFSET, "reward", "outcome")
-BEFORE_FIRST_STEP: Row = dict.fromkeys(
-    ("step", OFFSET, "episode", "age", "episodes", "successes", "return", "t", "seconds"), 0
-) | {"steps_at_ending": 0, "return_at_ending": 0}
+BEFORE_FIRST_STEP: Row = START | dict.fromkeys(
+    ("age", "episodes", "successes", "return", "steps_at_ending", "return_at_ending", "t", "seconds"), 0
+)
 
 
 def reading_column(sensor: str) -> str:
@@ -29,7 +29,7 @@ def read_with_totals(log: Log, before: Row = BEFORE_FIRST_STEP, details: Names =
     sensors = log.header["robot"]["senses"] if "robot" in log.header else {}
     names = {f"true_{name}": name for name in sensors}
     names |= {name: reading_column(name) for name in sensors if name not in BASIC_COLUMNS}
-    for plain in read_chunks(log, before[OFFSET], before["step"], details):
+    for plain in read_chunks(log, before, details):
         chunk = _with_totals({names.get(name, name): column for name, column in plain.items()}, before)
         yield chunk
         before = row_of(chunk, -1)

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from learner.text import printable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any  # noqa: F401
@@ -26,7 +28,7 @@ class Panel:
     def show(self, *paragraphs: str) -> None:
         text = "\n\n".join(filter(None, ("bricklearn", *paragraphs)))
         try:
-            self.screen.write((CLEAR + text + "\n").encode("ascii", "replace"))
+            self.screen.write((CLEAR + printable(text) + "\n").encode("ascii", "replace"))
         except OSError:  # a terminal that hung up is no reason to skip stopping the motors
             pass
 

@@ -1,6 +1,7 @@
 """Reading a run's events, even as they are written."""
 
 import json
+import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,6 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_LINE_BYTES = 10**5
+MAX_STEP = 2**63
 
 
 class EventReader:
@@ -20,6 +22,8 @@ class EventReader:
 
     def read(self) -> "Iterator[dict[str, Any]]":
         """The events since the last call. Then `ending` is the run's "end", unless it has gone on since."""
+        if not os.path.isfile(self.path):  # a pipe or a device might never end
+            return
         try:
             with open(self.path, "rb") as file:
                 file.seek(self.offset)
@@ -46,6 +50,7 @@ def read_ending(path: str) -> "dict[str, Any] | None":
 def _parse(line: bytes) -> "dict[str, Any] | None":
     try:
         event = json.loads(line.decode("utf-8-sig"))
-        return event if isinstance(event["event"], str) and isinstance(event["step"], int) else None
+        is_placed = type(event["step"]) is int and 0 <= event["step"] < MAX_STEP
+        return event if is_placed and isinstance(event["event"], str) else None
     except (ValueError, RecursionError, TypeError, KeyError):
         return None

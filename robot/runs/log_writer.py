@@ -8,6 +8,7 @@ from learner import __version__
 from learner.catalogue import resolve
 from learner.contracts import OUTCOMES, World, reals
 from learner.loop import Watcher
+from learner.storage import plain_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Journal:
     """A file of lines that only grows. A line that was added survives the program being killed."""
 
     def __init__(self, path: str) -> None:
-        self.file = open(path, "ab+", buffering=0)  # noqa: SIM115
+        self.file = open(plain_file(path), "ab+", buffering=0)  # noqa: SIM115
         self.synced = time.monotonic()
         self._mend()
 

@@ -38,7 +38,7 @@ def save_plan(folder: str, plan: "Plan") -> None:
 
 def load_plan(folder: str) -> "Plan":
     path = os.path.join(folder, PLAN)
-    return as_plan(storage.load(path, "plan"), path)
+    return as_plan(storage.load(storage.plain_file(path), "plan"), path)
 
 
 def as_plan(document: "Any", source: str) -> "Plan":

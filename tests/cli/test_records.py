@@ -29,7 +29,7 @@ def edit_line(number, change):
 
 
 def rows_of(path):
-    with open(path, newline="", encoding="utf-8") as file:
+    with open(path, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -104,6 +104,11 @@ def test_a_log_as_people_and_crashes_leave_it_still_opens(cli, result, resave):
         (9, lambda step: step | {"percept": -1}, 'line 9: the field "percept"'),
         (9, lambda step: step | {"reward": "1"}, 'line 9: the field "reward"'),
         (9, lambda step: step | {"step": 7}, 'line 9: the field "step"'),
+        (9, lambda step: step | {"episode": 0}, 'line 9: the field "episode" should be 1 or 2'),
+        (9, lambda step: step | {"episode": 3}, 'line 9: the field "episode"'),
+        (9, lambda step: step | {"outcome": "goal"}, 'line 10: the field "episode" should be 2'),
+        (9, lambda step: step | {"reward": 1e308}, 'line 9: the field "reward"'),
+        (9, lambda step: step | {"action": True}, 'line 9: the field "action"'),
         (9, lambda step: [], "line 9"),
         (1, lambda header: header | {"version": 3}, "upgrading"),
         (1, lambda header: header | {"world": {}}, '"world.percepts"'),

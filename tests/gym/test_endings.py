@@ -74,6 +74,9 @@ def test_a_fallen_pole_gets_its_return_and_length(cli):
     words = cli("train", "--resume", "--out", run["run"]).out
     assert f"mean length of {run['episode_length']:.1f}" in words
     assert "success" not in words
+    page = Path(run["run"], "report.html").read_text("utf-8")
+    assert "actions per episode" in page
+    assert "Return of an episode" in page
 
 
 def test_poles_are_compared_by_their_episodes(cli):

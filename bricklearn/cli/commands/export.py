@@ -29,7 +29,7 @@ def export(
     name, write = ("episodes.csv", export_episodes) if episodes else ("steps.csv", export_steps)
     target = out if out and out.suffix.lower() == ".csv" else (out or run) / name
     with draft_of(target) as draft:
-        file = io.TextIOWrapper(draft, "utf-8", "replace", newline="")
+        file = io.TextIOWrapper(draft, "utf-8-sig", "replace", newline="")  # Excel needs the BOM
         rows = write(log, file)
         file.detach()
     if json:

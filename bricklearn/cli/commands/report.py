@@ -24,10 +24,18 @@ def report(
     from bricklearn import terminal
     from bricklearn.playback.find_runs import runs_at
     from bricklearn.report import REPORT, write_report
+    from bricklearn.report.page import without_logs
+    from robot.runs.plan import LOG, PLAN
 
     target = out / REPORT if out and out.suffix.lower() not in (".html", ".htm") else out
-    folders = [folder for run in map(options.run_folder, runs) for folder in sorted(runs_at(run)) or [run]]
+    folders = [
+        folder
+        for run in map(options.run_folder, runs)
+        for folder in sorted(runs_at(run, (PLAN, LOG))) or [run]
+    ]
     written = write_report(folders, target)
+    for folder, why in without_logs(folders).items():
+        terminal.note(f"{folder} has no steps to show. {why}")
     if json:
         terminal.print_json({"report": str(written), "runs": [str(folder) for folder in folders]})
     else:
