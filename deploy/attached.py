@@ -109,7 +109,11 @@ class AttachedProgram:
 
     def _hear(self, line: str) -> None:
         match _parse(line):
+            case {"kind": "ready"}:
+                self.brick.claim.close()  # brickrun now says that the brick is busy
+                self.brick.be_watchful()
             case {"kind": "end"} as end:
+                self.brick.be_patient()
                 self.end = end
             case {"kind": "tell", "text": text}:
                 self.attendant.tell(text)

@@ -16,12 +16,14 @@ from typing import Any, cast
 
 import asyncssh
 
+from deploy.claim import Claim
 from learner.errors import BadInput, BricklearnError, RunFailed
 
 HOME = "bricklearn"  # in the user's home. Nothing outside it is touched.
 CURRENT = f"{HOME}/current"
 PROGRAM = ("python3", "-m", "robot.brick")
-PING_SECONDS, PINGS = 0.5, 4  # a silent link is given up after 2.5 s
+PATIENT_PINGS = 2.0, 8  # seconds apart, and how many may go unanswered: a busy brick is deaf for 15 s
+WATCHFUL_PINGS = 0.5, 4  # while motors may move, a silent link is given up after 2.5 s
 OPENING_SECONDS = 40.0  # a brick sets up the user's session only now, and is deaf meanwhile
 COMMAND_SECONDS = 300.0  # enough for a first build of the bytecode
 GRACE_SECONDS = 4.0  # between asking a program to end and killing it
@@ -81,6 +83,7 @@ class Brick:
     def __init__(self, connection: asyncssh.SSHClientConnection, sftp: asyncssh.SFTPClient) -> None:
         self.connection = connection
         self.sftp = sftp
+        self.claim = Claim(connection)
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -88,8 +91,16 @@ class Brick:
         with contextlib.closing(connection), link_errors():
             async with asyncio.timeout(OPENING_SECONDS):
                 sftp = await connection.start_sftp_client()
-            connection.set_keepalive(PING_SECONDS, PINGS)
-            yield cls(connection, sftp)
+            brick = cls(connection, sftp)
+            brick.be_patient()
+            with contextlib.closing(brick.claim):
+                yield brick
+
+    def be_patient(self) -> None:
+        self.connection.set_keepalive(*PATIENT_PINGS)
+
+    def be_watchful(self) -> None:
+        self.connection.set_keepalive(*WATCHFUL_PINGS)
 
     async def round_trip(self) -> float:
         """In seconds."""

@@ -29,7 +29,11 @@ async def stage(brick: Brick, bundle: Bundle, tell: Callable[[str], None]) -> In
 async def switch_to(
     brick: Brick, bundle: Bundle, tell: Callable[[str], None], task: TaskChoice | None = None
 ) -> Installed:
-    """Stage this version, and make it the current one if the brick is idle and can load the task."""
+    """Stage this version, and make it the current one if the brick is idle and can load the task.
+
+    The brick stays claimed for us, since a second brickrun would reset the motors of the first.
+    """
+    await brick.claim.take()
     if await brick.is_busy():
         raise RunFailed(BUSY)
     return await _install(brick, bundle, tell, switch=True, task=task)

@@ -47,7 +47,11 @@ class Visit:
         if self.alone:
             terminal.note(message)
         elif self.bars.disable:
-            terminal.note(f"{self.address}: {message}")
+            self.note(message)
+
+    def note(self, message: str) -> None:
+        """For news from before the rows are drawn."""
+        terminal.note(f"{self.address}: {message}")
 
     def progress(self, steps: int, total: int, successes: int) -> None:
         self.bars.update(self.bar, completed=steps, total=total, news=f"{successes} successes")
@@ -172,7 +176,7 @@ async def _attempt(visits: list[Visit], password: str, yes: bool) -> None:
     async def attempt(visit: Visit) -> None:
         visit.error = None
         with visit.catching():
-            visit.connection = await login.log_in(visit.address, password, trust_new=yes)
+            visit.connection = await login.log_in(visit.address, password, yes, visit.note)
 
     await asyncio.gather(*map(attempt, visits))
 

@@ -92,7 +92,7 @@ class Job:
             raise self.person.interruption
 
     def _say_last(self, words: str, failed: bool) -> None:
-        self.panel.show(self.person.score, words)
+        self.panel.show(words, self.person.score)
         if self.panel.colour:  # if we never lit them, the lights may be another run's
             self.panel.light("RED" if failed else "GREEN")
         if failed and not self.attached:

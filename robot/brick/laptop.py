@@ -3,6 +3,7 @@
 import _thread
 import json
 import os
+import select
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,11 +33,10 @@ class AttachedLaptop(Laptop):
         """`interrupt` is called, from another thread, when the laptop says stop or is `lost`."""
         super().__init__()
         self.interrupt = interrupt
-        self.quiet = _thread.allocate_lock()  # released by each line that comes in
 
     def attend(self) -> None:
-        for job in (self._listen, self._watch):
-            _thread.start_new_thread(job, ())  # importing `threading` would take a brick a second
+        _thread.start_new_thread(self._listen, ())  # importing `threading` would take a brick a second
+        self.send("ready")
 
     def send(self, kind: str, **fields: "Any") -> None:
         try:
@@ -45,24 +45,26 @@ class AttachedLaptop(Laptop):
             self._lose()
 
     def _listen(self) -> None:
+        """`select` keeps steady time. A lock's time-out would go by the date, which jumps on a brick."""
+        unfinished = ""
         try:
-            # Unbuffered, since Python aborts if it exits while a thread holds a buffer's lock.
-            for line in open(STDIN, "rb", buffering=0, closefd=False):  # noqa: SIM115
-                if self.quiet.locked():
-                    self.quiet.release()
-                first, _, answer = line.decode("latin-1").strip().partition(" ")
-                if answer:
-                    self.answers[first] = answer == "yes"
-                elif first == "stop":
-                    self.interrupt()
+            while select.select([STDIN], [], [], SILENCE_SECONDS)[0]:
+                data = os.read(STDIN, 4096)
+                if not data:
+                    break
+                *lines, unfinished = (unfinished + data.decode("latin-1")).split("\n")
+                for line in lines:
+                    self._hear(line)
         except OSError:
             pass
         self._lose()
 
-    def _watch(self) -> None:
-        while self.quiet.acquire(timeout=SILENCE_SECONDS):
-            pass
-        self._lose()
+    def _hear(self, line: str) -> None:
+        first, _, answer = line.strip().partition(" ")
+        if answer:
+            self.answers[first] = answer == "yes"
+        elif first == "stop":
+            self.interrupt()
 
     def _lose(self) -> None:
         self.lost = True

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 SCREEN = "/dev/tty"  # brickrun's console, even when standard output goes to the laptop
 CLEAR = "\x1b[H\x1b[J"
+SET_FONT = "setfont Lat15-Terminus12x6 </dev/null >/dev/null 2>&1"  # the console's own is 4 by 6 pixels
+COLUMNS, ROWS = 29, 10  # in that font
+TITLE, MORE = "bricklearn", "..."
 
 
 class Panel:
@@ -22,13 +25,14 @@ class Panel:
         self.colour = ""
         try:
             self.screen = open(SCREEN, "wb", buffering=0)  # noqa: SIM115
+            os.system(SET_FONT)
         except OSError:  # started over SSH without brickrun
             self.screen = open(os.devnull, "wb", buffering=0)  # noqa: SIM115
 
-    def show(self, *paragraphs: str) -> None:
-        text = "\n\n".join(filter(None, ("bricklearn", *paragraphs)))
+    def show(self, text: str, footer: str = "") -> None:
+        page = CLEAR + "\n".join(lay_out(printable(text), footer))
         try:
-            self.screen.write((CLEAR + printable(text) + "\n").encode("ascii", "replace"))
+            self.screen.write(page.encode("ascii", "replace"))
         except OSError:  # a terminal that hung up is no reason to skip stopping the motors
             pass
 
@@ -54,6 +58,30 @@ class Panel:
 
             self.buttons = Button()
         return self.buttons.buttons_pressed
+
+
+def lay_out(text: str, footer: str) -> "list[str]":
+    """At most a screenful. The title gives way first, then the blank line, then the end of the text."""
+    body, foot = _wrap(text), _wrap(footer)
+    room = ROWS - len(foot)
+    if len(body) > room:
+        return [*body[: room - 1], body[room - 1][: COLUMNS - len(MORE)] + MORE, *foot]
+    if body and foot and len(body) < room:
+        body.append("")
+    return ([TITLE, ""] if len(body) + 2 <= room else []) + body + foot
+
+
+def _wrap(text: str) -> "list[str]":
+    """Importing `textwrap` would slow every start."""
+    lines = []
+    for paragraph in text.splitlines():
+        rest = " ".join(paragraph.split())
+        while len(rest) > COLUMNS:
+            end = rest.rfind(" ", 0, COLUMNS + 1) + 1 or COLUMNS
+            lines.append(rest[:end].rstrip())
+            rest = rest[end:]
+        lines.append(rest)
+    return lines
 
 
 def _stand_in(name: str, **contents: object) -> None:

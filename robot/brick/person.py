@@ -29,7 +29,7 @@ class BrickPerson(Person):
         self._insist()
         self.news = message
         self.laptop.send("tell", text=message)
-        self.panel.show(self.score, message)
+        self.panel.show(message, self.score)
 
     def request(self, chore: str) -> None:
         if self.present:
@@ -47,7 +47,7 @@ class BrickPerson(Person):
         self.shown = time.monotonic()
         self.score = "Step {} of {}\nSuccesses: {}".format(steps, total, successes)
         self.laptop.send("progress", steps=steps, total=total, successes=successes)
-        self.panel.show(self.score, self.news)
+        self.panel.show(self.news, self.score)
         self.panel.light("GREEN")
 
     def await_reader(self) -> None:
@@ -75,6 +75,6 @@ class BrickPerson(Person):
                 if button in meanings and button not in before:
                     answers[question] = meanings[button]
         self.laptop.send("answered", id=self.questions)
-        self.panel.show(self.score)
+        self.panel.show("", self.score)
         self.panel.light("GREEN")
         return answers.pop(question)

@@ -14,11 +14,9 @@ from learner.errors import BadInput
 from sim.virtual_brick.faults import Switch
 from sim.virtual_brick.hardware import Hardware
 from sim.virtual_brick.linux.console_runner import ConsoleRunner, add_command
-from sim.virtual_brick.linux.network import LOOPBACK, Link
+from sim.virtual_brick.linux.network import GLANCE_SECONDS, LOOPBACK, Link
 from sim.virtual_brick.linux.ssh import USER, SshServer
 from sim.virtual_brick.scratch import scratch_folder
-
-GLANCE_SECONDS = 0.01  # how soon a fault of the link strikes
 
 
 class Ev3dev:
@@ -84,6 +82,10 @@ class Ev3dev:
         self.link.set_silent(self.hardware.is_on("ssh-silent"))
         if self._strikes("ssh-drop"):
             self.link.cut()
+        if stall := self._strikes("ssh-stall"):
+            self.link.stall(float(stall.value))
+        with self.hardware.machine.lock:
+            self.link.greeting_seconds = self.hardware.machine.faults.amount("slow-greeting")
         if cut := self._strikes("upload-cut"):
             self.link.allowance = int(cut.value)
         if self._strikes("host-key"):

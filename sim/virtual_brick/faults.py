@@ -48,6 +48,10 @@ FAULTS = {
     "link-drop": Fault("The serial link carries nothing."),
     "ssh-drop": Fault("All SSH connections break, once."),
     "ssh-silent": Fault("The network carries nothing, and tells nobody."),
+    "ssh-stall": Fault("The network holds everything back, once, for this many real seconds.", AMOUNT, "15"),
+    "slow-greeting": Fault(
+        "SSH accepts a connection, but greets this many real seconds later.", AMOUNT, "30"
+    ),
     "upload-cut": Fault("SSH breaks, once, after this many more bytes to the brick.", r"\d{1,9}", "40000"),
     "host-key": Fault("The SSH host key is a new one from now on."),
     "back-button": Fault("The back button is pressed, once."),

@@ -113,7 +113,7 @@ class Hardware:
             machine.leds = {"red": [0, 0], "green": [255, 255]}
 
     def screen(self) -> str:
-        return self.machine.screen
+        return self.machine.screen.visible()
 
     def leds(self) -> str:
         with self._up_to_date() as machine:

@@ -26,6 +26,7 @@ from sim.virtual_brick.parts import (
     PluggedSensor,
     models_for,
 )
+from sim.virtual_brick.screen import Screen
 
 PATIENCE = 1.0  # real seconds for which the clock stands still while a program thinks
 SLACK = 0.05  # real seconds of lateness that the next waits make up for
@@ -64,7 +65,7 @@ class Machine:
         self.presses: deque[str] = deque()
         self.held: str | None = None
         self.leds = {"red": [0, 0], "green": [255, 255]}  # left and right
-        self.screen = ""
+        self.screen = Screen()
         self.calls = 0  # that programs have made to the kernel
 
         self.due = self.synced = self.attended_until = time.monotonic()

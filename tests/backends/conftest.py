@@ -99,6 +99,10 @@ class Bench:
     def events(self, event):
         return [line for line in self.lines("events.jsonl") if line["event"] == event]
 
+    def shows(self, text):
+        """However it is wrapped."""
+        return " ".join(text.split()) in " ".join(self.hardware.screen().split())
+
     def until(self, condition):
         deadline = time.monotonic() + 60
         while not condition():

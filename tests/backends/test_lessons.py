@@ -180,7 +180,7 @@ def test_with_the_lamp_out_it_pauses_and_asks(make_bench):
             bench.hardware.switch_on("lamp-off")
         elif asking and not bench.hardware.machine.presses:
             bench.hardware.press("enter")
-        return asking and "has not seen the lamp for 60 s" in bench.hardware.screen()
+        return asking and bench.shows("has not seen the lamp for 60 s")
 
     bench.until(is_asking_for_the_lamp)
     steps, pulses, paused = len(bench.steps()), bench.hardware.pulses(), bench.hardware.now()

@@ -190,7 +190,7 @@ def test_a_person_judges_the_commands(make_bench, where):
         if message["kind"] not in ("ask", "request"):
             continue
         bench.until(lambda: bench.hardware.leds() == "amber")
-        assert message["text"] in bench.hardware.screen()
+        assert bench.shows(message["text"])
         moves = bench.hardware.moves()
         seen = {move.port: 1 if move.speed > 0 else -1 for move in moves if move.start == moves[-1].start}
         yes = message["kind"] == "request" or any(w in message["text"] and seen == meant[w] for w in meant)
@@ -237,7 +237,7 @@ def test_the_menu_says_when_nothing_was_deployed(make_bench):
     bench = make_bench()
     bench.start()
     bench.until(lambda: bench.hardware.leds() == "red")
-    assert "nothing to run yet" in bench.hardware.screen()
+    assert bench.shows("nothing to run yet")
 
 
 @pytest.mark.parametrize(

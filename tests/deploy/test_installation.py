@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from deploy import installation
+from deploy import claim, installation
 from deploy.address import Address
 from deploy.brick import Brick
 from deploy.bundle import Bundle, our_program
 from deploy.login import log_in
+from deploy.mirror import Mirror
+from learner.errors import RunFailed
 
 
 @pytest.fixture
@@ -133,12 +135,53 @@ def test_a_full_card_is_named_and_nothing_moves(bricks, spin, cli, full_for):
 
 def test_two_laptops_may_write_one_file_at_once(brick):
     async def write_twice():
-        link = await log_in(Address.parse(brick.address), brick.ssh.password, trust_new=True)
+        link = await log_in(Address.parse(brick.address), brick.ssh.password, True, print)
         async with Brick.over(link) as remote:
             await asyncio.gather(*(remote.write("bricklearn/plan.json", text) for text in (b"first", b"2")))
 
     asyncio.run(write_twice())
     assert (brick.ours / "plan.json").read_bytes() in (b"first", b"2")
+
+
+@pytest.mark.parametrize("options", [(), pytest.param(("--detach",), marks=pytest.mark.slow)])
+def test_of_two_deploys_at_once_the_loser_changes_nothing(brick, spin, launch, monkeypatch, options):
+    """The second comes at the worst moment: the first found the brick idle, and has not started yet."""
+    prepare, seen = Mirror.prepare_original, {}
+
+    def card():
+        return {path: path.is_file() and path.read_bytes() for path in brick.home.rglob("*")}
+
+    async def overtaken(mirror):
+        await prepare(mirror)
+        before = card()
+        other = launch("deploy", brick.address, "--task", "spin.py", "--out", "other", "--actions", 9, "-y")
+        seen["said"] = (await asyncio.to_thread(other.communicate))[1]
+        seen.update(status=other.returncode, unchanged=card() == before)
+
+    monkeypatch.setattr(Mirror, "prepare_original", overtaken)
+    assert spin(brick, 3, *options).status == 0
+    brick.assert_at_rest()
+    assert (seen["status"], "Another deploy" in seen["said"], seen["unchanged"]) == (1, True, True)
+    assert sum("brickrun" in command for command in brick.ssh.commands) == 1
+    assert (brick.steps_begun(), Path("other").exists()) == (3, False)
+
+
+@pytest.mark.slow
+def test_a_laptop_that_falls_silent_loses_its_claim(brick, monkeypatch):
+    monkeypatch.setattr(claim, "HOLD", claim.HOLD.replace("-t 20", "-t 1"))
+    monkeypatch.setattr(claim, "BEAT_SECONDS", 0.1)
+
+    async def contend():
+        link = await log_in(Address.parse(brick.address), brick.ssh.password, True, print)
+        await claim.Claim(link).take()
+        await asyncio.sleep(1.5)
+        with pytest.raises(RunFailed, match="Another deploy"):
+            await claim.Claim(link).take()
+        monkeypatch.setattr(claim, "BEAT_SECONDS", 60)
+        await asyncio.sleep(2)
+        await claim.Claim(link).take()
+
+    asyncio.run(contend())
 
 
 def test_a_computer_that_is_no_brick_gets_no_file(bricks, spin):

@@ -13,6 +13,7 @@ import pytest
 
 from deploy import login
 from deploy.address import Address
+from deploy.brick import Brick
 
 
 def give_key(kind, brick):
@@ -53,6 +54,42 @@ def test_a_wrong_password_is_named_but_not_shown_and_yes_asks_for_no_other(cli, 
     assert brick.address in refused.err
     assert "refused the password" in refused.err
     assert "hunter2" not in refused.out + refused.err
+
+
+def test_another_user_is_pointed_to_robot(cli, brick):
+    refused = cli("doctor", brick.address.replace("robot@", "root@"), "--yes")
+    assert refused.status == 1
+    assert "leave out root@: a new card has only the user robot, whose password is maker" in refused.err
+
+
+@pytest.mark.parametrize("is_right", [True, False])
+def test_the_password_answers_a_keyboard_interactive_login_once(cli, brick, monkeypatch, is_right):
+    brick.ssh.takes_plain_passwords = False
+    monkeypatch.setenv("BRICKLEARN_PASSWORD", brick.ssh.password if is_right else "hunter2")
+    stop = cli("stop", brick.address, "--yes")
+    assert (stop.status == 0, "refused the password" not in stop.err) == (is_right, is_right)
+    assert brick.ssh.passwords_received == 1
+
+
+@pytest.mark.parametrize("seconds", [0.6, pytest.param(30, marks=pytest.mark.slow)])
+def test_a_brick_that_is_slow_to_greet_is_waited_for_aloud(cli, bricks, monkeypatch, seconds):
+    if seconds < 1:
+        monkeypatch.setattr(login, "ANSWER_SECONDS", 0.5)
+        monkeypatch.setattr(login, "SLOW_SECONDS", 0.1)
+    stop = cli("stop", bricks(f"slow-greeting={seconds}").address, "--yes")
+    assert (stop.status, stop.err.count("Waiting")) == (0, 1)
+
+
+@pytest.mark.slow
+def test_work_that_moves_no_motor_bears_with_15_seconds_of_silence(brick, spin, monkeypatch):
+    is_busy = Brick.is_busy
+
+    async def stalled(remote):
+        brick.hardware.switch_on("ssh-stall=15")
+        return await is_busy(remote)
+
+    monkeypatch.setattr(Brick, "is_busy", stalled)
+    assert spin(brick, 2).json["actions"] == 2
 
 
 @pytest.mark.parametrize("typed", ["", "n\n"])
@@ -104,7 +141,7 @@ def test_a_name_that_does_not_resolve_points_to_the_screen(cli, monkeypatch, han
 @pytest.mark.parametrize(("listens", "cause"), [(True, "does not answer"), (False, "refused")])
 def test_a_host_that_does_not_answer_points_to_the_screen(cli, monkeypatch, listens, cause):
     assert login.ANSWER_SECONDS < 10
-    monkeypatch.setattr(login, "ANSWER_SECONDS", 0.3 if listens else 30)
+    monkeypatch.setattr(login, "GREETING_SECONDS", 0.3)
     with socket.socket() as mute:
         mute.bind(("127.0.0.1", 0))
         if listens:

@@ -14,7 +14,7 @@ from deploy.login import log_in
 
 def connected(brick, work):
     async def connect():
-        async with await log_in(Address.parse(brick.address), brick.ssh.password, trust_new=True) as link:
+        async with await log_in(Address.parse(brick.address), brick.ssh.password, True, print) as link:
             return await work(link)
 
     return asyncio.run(connect())

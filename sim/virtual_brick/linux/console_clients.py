@@ -1,8 +1,9 @@
-"""Stand-ins for ev3dev's `brickrun` and `conrun-kill`, with their surprising exit statuses.
+"""Stand-ins for ev3dev's `brickrun` and `conrun-kill`, with their surprising exit statuses, and `flock`.
 
 Run as a script: console_clients.py BUS NAME ARGUMENTS...
 """
 
+import fcntl
 import getopt
 import json
 import os
@@ -64,7 +65,18 @@ def conrun_kill(bus: str, arguments: list[str]) -> int:
     return complain("Sending signal failed: Process is not running", 1)
 
 
-CLIENTS = {"brickrun": brickrun, "conrun-kill": conrun_kill}
+def flock(bus: str, arguments: list[str]) -> int:
+    """Only `flock -n PATH COMMAND...`. macOS has none of its own."""
+    _, path, *command = arguments
+    os.set_inheritable(lock := os.open(path, os.O_RDONLY), True)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return 1
+    return os.execvp(command[0], command)
+
+
+CLIENTS = {"brickrun": brickrun, "conrun-kill": conrun_kill, "flock": flock}
 
 if __name__ == "__main__":
     sys.exit(CLIENTS[sys.argv[2]](sys.argv[1], sys.argv[3:]))

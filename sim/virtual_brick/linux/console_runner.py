@@ -23,7 +23,7 @@ from sim.virtual_brick.linux import console_clients
 
 class ConsoleRunner:
     def __init__(self, folder: Path, reset_devices: Callable[[], None]) -> None:
-        """Puts `brickrun` and `conrun-kill` into `folder`."""
+        """Puts `brickrun`, `conrun-kill` and `flock` into `folder`."""
         self.reset_devices = reset_devices
         self.program: subprocess.Popen[bytes] | None = None
         self.starting = threading.Lock()

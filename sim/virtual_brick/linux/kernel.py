@@ -15,8 +15,6 @@ from sim.virtual_brick.linux.sysfs import MOTORS, Sysfs
 from sim.virtual_brick.machine import Machine
 
 BUTTON_REST = 0.005  # real seconds, so that waiting for a person is no busy loop at a high speed
-CLEAR_SCREEN = "\x1b[H\x1b[J"
-SCREEN_KEPT = 4096
 
 
 class Program:
@@ -69,8 +67,9 @@ class Program:
                 case "buttons":
                     return machine.button() or ""
                 case "screen":
-                    shown = machine.screen + bytes.fromhex(text).decode("latin-1")
-                    machine.screen = shown.rpartition(CLEAR_SCREEN)[2][-SCREEN_KEPT:]
+                    machine.screen.write(bytes.fromhex(text).decode("latin-1"))
+                case "font":
+                    machine.screen.set_font(text)
                 case "date":
                     return str(machine.faults.amount("clock-jump"))
         return ""

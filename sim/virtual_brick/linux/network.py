@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import math
 import socket
+import time
 from collections.abc import Awaitable, Callable
 
 LOOPBACK = "127.0.0.1"
+GLANCE_SECONDS = 0.01  # how soon a fault of the link begins or ends
 
 
 class Link:
@@ -16,6 +18,8 @@ class Link:
         self.serve = serve
         self.silent = False  # nothing arrives either way, not even the news that the other end has gone
         self.allowance = math.inf  # bytes that may still reach the brick before one cut
+        self.greeting_seconds = 0.0  # for which a new connection hears nothing
+        self.stalled_until = 0.0
         self.ends: set[asyncio.StreamWriter] = set()
         self.carrying: set[Awaitable[object]] = set()
 
@@ -34,6 +38,10 @@ class Link:
         if self.silent and not silent:
             self.cut()  # what was sent meanwhile is gone, so those connections cannot go on
         self.silent = silent
+
+    def stall(self, seconds: float) -> None:
+        """Nothing is lost: it all arrives afterwards."""
+        self.stalled_until = time.monotonic() + seconds
 
     async def close(self) -> None:
         self.server.close()
@@ -56,8 +64,11 @@ class Link:
             self.ends -= {to_laptop, to_brick}
 
     async def _carry(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter, metered: bool) -> None:
+        opens = time.monotonic() + self.greeting_seconds
         with contextlib.suppress(OSError):
             while data := await source.read(16384):
+                while time.monotonic() < max(opens, self.stalled_until) and not sink.is_closing():
+                    await asyncio.sleep(GLANCE_SECONDS)
                 self.allowance -= len(data) * metered
                 if self.allowance < 0:
                     self.cut()

@@ -11,7 +11,7 @@ import hmac
 import os
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any
@@ -20,6 +20,8 @@ import asyncssh
 
 USER = "robot"
 PKCS8_ED25519 = bytes.fromhex("302e020100300506032b657004220420")  # what precedes a key's 32 bytes
+
+Challenge = tuple[str, str, str, Sequence[tuple[str, bool]]]  # name, instruction, language, prompts
 
 
 def image_key() -> asyncssh.SSHKey:
@@ -37,6 +39,7 @@ class SshServer:
         self.password = password
         self.host_key = image_key()
         self.passwords_received = 0
+        self.takes_plain_passwords = True  # beside keyboard-interactive, as the image does
         self.commands: list[str] = []  # all that the shell was given
         self.written: list[str] = []  # every file that SFTP opened for writing
         self.processes: set[asyncio.subprocess.Process] = set()
@@ -100,9 +103,23 @@ async def _relay(source: asyncio.StreamReader, sink: "asyncssh.SSHWriter[bytes]"
 class _Login(asyncssh.SSHServer):
     def __init__(self, server: SshServer) -> None:
         self.server = server
+        self.is_accepted = False
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> Challenge:
+        return "", "", "", [("Password: ", False)]
+
+    def validate_kbdint_response(self, username: str, responses: Sequence[str]) -> Challenge | bool:
+        """With PAM, OpenSSH follows the right password with a second challenge, which asks nothing."""
+        if self.is_accepted:
+            return not responses
+        self.is_accepted = len(responses) == 1 and self.validate_password(username, responses[0])
+        return ("", "", "", []) if self.is_accepted else False
 
     def password_auth_supported(self) -> bool:
-        return True
+        return self.server.takes_plain_passwords
 
     def validate_password(self, username: str, password: str) -> bool:
         self.server.passwords_received += 1

@@ -179,6 +179,14 @@ def open_any(file: "Any", mode: str = "r", buffering: int = -1, *more: "Any", **
     return real["open"](file, mode, buffering, *more, **options)
 
 
+@replacing(os, "system")
+def system(command: str) -> int:
+    if not command.startswith("setfont "):
+        return real["system"](command)
+    kernel.call(b"font", text=command.split()[1].encode())
+    return 0
+
+
 @replacing(os, "fsync")
 def fsync(descriptor: int) -> None:
     if descriptor in CardFile.by_descriptor:
