@@ -82,3 +82,9 @@ def test_it_matches_linear_algebra_over_every_policy(rules, method):
     solution, top = solve(source.build(Random(0)), 0.8, method), max(map(value, np.ndindex(2, 2, 2, 2)))
     assert solution.values[0] == pytest.approx(top, abs=1e-8)
     assert value([max(action, 0) for action in solution.policy]) == pytest.approx(top, abs=1e-8)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_policy_finds_a_goal_that_the_discount_hides(method):
+    corridor = grid.build(Random(0), "S" + "." * 70 + "G")
+    assert route(corridor, solve(corridor, 0.5, method).policy) == list(range(1, 72))
