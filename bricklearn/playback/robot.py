@@ -57,12 +57,16 @@ def robot_of(log: Log) -> ShownRobot | None:
     }
 
 
+def _is_level(value: Any) -> bool:
+    return isinstance(value, int | float) and 0 <= value <= 100
+
+
 def _shown(sensor: Sensor, calibration: Any) -> ShownSensor:
     sees_lamp = sensor.kind in (AMBIENT, BEACON)
     calibrated = (
         sees_lamp
         and isinstance(calibration, dict)
-        and all(isinstance(calibration.get(level), int | float) for level in ("dark", *THRESHOLDS))
+        and all(_is_level(calibration.get(level)) for level in ("dark", *THRESHOLDS))
     )
     return {
         "name": sensor.name,

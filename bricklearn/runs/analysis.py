@@ -10,7 +10,7 @@ from bricklearn.simulation import Simulation
 from bricklearn.tasks import runs_users_code
 from learner.algorithms.rpm import is_success
 from learner.analysis import Census, is_rational, reaches_goal
-from learner.contracts import GOING, NO_ACTION, Learner, World
+from learner.contracts import ENDED, GOING, NO_ACTION, Learner, World
 from learner.errors import BadInput
 from learner.loop import Trial
 from learner.rng import VARIATION, Random
@@ -120,6 +120,7 @@ class _Greedy(Learner):
         self.teacher = teacher
         self.rng = rng
         self.dry_steps = 0
+        self.met_unjudged_ending = False
 
     def act(self, percept: int) -> int:
         best = self.teacher.best(percept)
@@ -127,14 +128,17 @@ class _Greedy(Learner):
 
     def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         self.dry_steps = 0 if is_success(reward, outcome) else self.dry_steps + 1
+        self.met_unjudged_ending |= outcome == ENDED
 
 
-def _try_out(learner: Learner, world: World, rng: Random) -> tuple[bool, str]:
+def _try_out(learner: Learner, world: World, rng: Random) -> tuple[bool | None, str]:
     greedy = _Greedy(learner, rng)
     trial, rewards = Trial(world, greedy), 0
     while rewards < TRIAL_REWARDS:
         trial.step()
         rewards += greedy.dry_steps == 0
         if greedy.dry_steps == TRIAL_PATIENCE:
+            if greedy.met_unjudged_ending and not rewards:
+                return None, "Its episodes end, but only the option success= can say whether they end well."
             return False, f"In a simulated trial it went {TRIAL_PATIENCE:,} steps without a reward."
     return True, f"In a simulated trial it earned {rewards} rewards in {trial.steps:,} steps."

@@ -11,6 +11,7 @@ from robot.runs.log_reader import Log
 
 Row = dict[str, Any]
 
+MOST_SECONDS = 10**12  # a clock that reads more is damaged
 BASIC_COLUMNS = (*COUNTS, OFFSET, "reward", "outcome")
 BEFORE_FIRST_STEP: Row = START | dict.fromkeys(
     ("age", "episodes", "successes", "return", "steps_at_ending", "return_at_ending", "t", "seconds"), 0
@@ -46,7 +47,7 @@ def _with_totals(chunk: Chunk, before: Row) -> Chunk:
     """The chunk with more columns, which carry on from the row before it."""
     starts = np.diff(chunk["episode"], prepend=before["episode"]) != 0
     began = np.maximum.accumulate(np.where(starts, chunk["step"] - 1, before["step"] - before["age"]))
-    clock = np.nan_to_num(chunk.get("t", np.full(len(starts), before["t"])), posinf=0, neginf=0)
+    clock = np.nan_to_num(chunk.get("t", np.full(len(starts), before["t"])), posinf=0).clip(0, MOST_SECONDS)
     lapses = np.diff(clock, prepend=before["t"])
     total = (before["return"] + np.cumsum(chunk["reward"])).round(9)
     ending = np.maximum.accumulate(np.where(chunk["outcome"] != GOING, np.arange(len(starts)), -1))

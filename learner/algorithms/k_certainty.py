@@ -22,6 +22,7 @@ OPTIONS = {
     "room": Option(ROOM, "different results to remember for each rule, on average", 1, 10**6),
 }
 
+LARGEST_REWARD = 1e290  # in a saved policy: the values that are planned from it must fit in the next
 SWEEPS = 1000  # of policy iteration at a time, so that a robot is never kept waiting long
 
 
@@ -141,7 +142,9 @@ class KCertainty(Explorer):
 
     def bounds(self, table: str) -> "tuple[float, float]":
         most = {"rule": len(self.values) - 1, "target": self.percepts - 1, "outcome": ENDED}
-        return super().bounds(table) if table in ("values", "reward") else (0, most.get(table, float("inf")))
+        if table == "reward":
+            return -LARGEST_REWARD, LARGEST_REWARD
+        return super().bounds(table) if table == "values" else (0, most.get(table, float("inf")))
 
 
 build = KCertainty

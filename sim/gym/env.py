@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 from gymnasium.error import InvalidAction, ResetNeeded
 
-from learner.contracts import CUT_OFF, GOING, World
+from learner.contracts import CUT_OFF, ENDED, GOAL, GOING, World
 from learner.errors import BadInput
 from learner.rng import MAX_SEED
 
@@ -49,4 +49,4 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         if outcome in (GOING, CUT_OFF):
             return percept, reward, False, outcome == CUT_OFF or self.age == self.world.limit, {}
         self.is_going = False
-        return percept, reward, True, False, {}
+        return percept, reward, True, False, {} if outcome == ENDED else {"is_success": outcome == GOAL}

@@ -120,3 +120,11 @@ def test_the_documented_way_into_pandas_keeps_whole_numbers_whole(cli):
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
     kinds = {name: kind.kind for name, kind in names["steps"].dtypes.items() if name != "outcome"}
     assert kinds == dict.fromkeys(("step", "episode", "percept", "action", "after"), "i") | {"reward": "f"}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_absurd_readings_do_not_stop_a_report(cli):
+    cli("train", "forage", "--actions", 20, "--out", "run")
+    edit_header(lambda header: header["setup"]["calibration"].update(dark=10**400))
+    LOG.write_text(re.sub(r'"t":[\d.]+', '"t":1e308', LOG.read_text(), count=1))
+    assert "in 20 actions" in Path(cli("report", "run", "--json").json["report"]).read_text("utf-8")

@@ -104,3 +104,28 @@ def test_a_released_run_keeps_its_rule(cli):
     shutil.copytree(Path(__file__).parents[1] / "released/v1/gymnasium", "run")
     assert cli("train", "gym:FrozenLake-v1", "--resume", "--out", "run", "--actions", 320).status == 0
     assert json.loads(Path("run/plan.json").read_text())["task"]["success"] == "reward"
+
+
+@pytest.mark.parametrize(("option", "rational"), [("", None), (":success=terminated", True)])
+def test_analysis_calls_no_unjudged_ending_a_failure(cli, monkeypatch, option, rational):
+    monkeypatch.setattr("bricklearn.runs.analysis.TRIAL_PATIENCE", 100)
+    cli("train", f"gym:CliffWalking-v1{option}", "--learner", "q:alpha=1", "--actions", 3000, "--out", "run")
+    assert cli("analyse", "run", "--json").json["rational"] is rational
+
+
+def test_our_own_worlds_say_how_they_ended(cli):
+    Path("map.txt").write_text("XSG")
+    run = cli(
+        "train",
+        "gym:bricklearn.envs:bricklearn/Grid-v0:map=map.txt",
+        "--learner",
+        "random",
+        "--actions",
+        50,
+        "--json",
+    ).json
+    assert {(step["after"], step["outcome"]) for step in steps_of(run["run"])} == {
+        (0, "failed"),
+        (1, "going"),
+        (2, "goal"),
+    }
