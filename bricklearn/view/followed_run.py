@@ -16,7 +16,7 @@ SEGMENT_STEPS, SEGMENT_CHANGES = 600, 20_000
 FEW_STEPS = 50
 STEPS_PER_LOOK = 100_000  # a longer log is read over several requests, so the page shows progress
 RUN_FILES = (PLAN, LOG)  # a run can be followed before it has a log
-CURVE = ("step", "seconds", "successes", "return")
+CURVE = ("step", "seconds", "successes", "return", "episodes", "return_at_ending")
 
 _asking = threading.Lock()  # two threads asking at once would each take the other for a writer
 

@@ -13,6 +13,7 @@ from learner.errors import BadInput
 
 BINNING = ("bins", "low", "high")
 MAX_PERCEPTS = 10**7
+GIVE_THE_RANGE = "Give the range with low= and high=, each one number or several with / between them"
 UNBOUNDED = 1e30  # Gymnasium's environments write "no limit" as infinity, or as the largest float32
 
 
@@ -119,8 +120,12 @@ def _box_numbers(boxes: list[spaces.Box], binning: Mapping[str, Any]) -> Iterato
     """Whole numbers need no bins: each value has its own."""
     are_whole = [box.low.dtype.kind != "f" for box in boxes for _ in range(box.low.size)]
     given = {option: _per_number(option, binning[option], len(are_whole)) for option in binning}
-    lows = given.get("low") or [low for box in boxes for low in _flat(box.low)]
-    highs = given.get("high") or [high for box in boxes for high in _flat(box.high)]
+    lows = given.get("low") or [
+        low for box in boxes for low in _bounds(box.low, box.bounded_below, -math.inf)
+    ]
+    highs = given.get("high") or [
+        high for box in boxes for high in _bounds(box.high, box.bounded_above, math.inf)
+    ]
     for position, (is_whole, low, high) in enumerate(zip(are_whole, lows, highs, strict=True)):
         if "bins" in given:
             yield _bins(position, given["bins"][position], low, high)
@@ -129,10 +134,17 @@ def _box_numbers(boxes: list[spaces.Box], binning: Mapping[str, Any]) -> Iterato
                 "it observes a Box of real numbers, and a table needs discrete observations. "
                 "Cut each number into bins with the option bins, as in gym:MountainCar-v0:bins=6"
             )
+        elif math.isinf(high - low):
+            raise BadInput(f"number {position + 1} of its observation has no limit. {GIVE_THE_RANGE}")
         elif given:
             yield _bins(position, float(high - low + 1), low - 0.5, high + 0.5)
         else:
             yield _whole(int(high) - int(low) + 1, int(low))
+
+
+def _bounds(bounds: np.ndarray, are_set: np.ndarray, otherwise: float) -> list[float]:
+    """A Box of whole numbers keeps the largest that it can in place of infinity."""
+    return _flat(np.where(are_set, bounds, otherwise))
 
 
 def _per_number(option: str, given: Any, size: int) -> list[float]:
@@ -153,7 +165,7 @@ def _bins(position: int, bins: float, low: float, high: float) -> Numbering:
     if not -UNBOUNDED < low < high < UNBOUNDED:
         raise BadInput(
             f"number {position + 1} of its observation runs from {low:g} to {high:g}, which cannot be cut "
-            "into bins. Give the range with low= and high=, each one number or several with / between them"
+            f"into bins. {GIVE_THE_RANGE}"
         )
     last, scale = int(bins) - 1, bins / (high - low)
 

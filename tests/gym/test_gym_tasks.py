@@ -78,7 +78,11 @@ def test_bins_run_over_every_box_of_an_observation():
 
 
 def test_whole_numbers_without_bounds_need_only_a_range():
-    numbering = number_observations(spaces.Box(-np.inf, np.inf, (1,), int), {"low": -1, "high": 1})
+    space = spaces.Box(-np.inf, np.inf, (1,), int)
+    for binning in {}, {"bins": 6}:
+        with pytest.raises(BadInput, match="low= and high="):
+            number_observations(space, binning)
+    numbering = number_observations(space, {"low": -1, "high": 1})
     assert [numbering.number([value]) for value in (-9, -1, 0, 1, 9)] == [0, 0, 1, 2, 2]
 
 

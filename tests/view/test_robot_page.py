@@ -243,3 +243,11 @@ def test_the_report_of_several_runs_opens_each(page, make_run, log_of):
     for summary in page.locator("[data-run] > summary").all():
         summary.click()
     expect(page.locator(".run-view[data-step='80']")).to_have_count(3)
+
+
+def test_a_task_without_successes_is_shown_by_its_episodes(page, serve, make_run):
+    run = make_run("pole", "gym:CartPole-v1:bins=1", "random", actions=300)
+    for address in serve().server.url, write_report([run]).resolve().as_uri():
+        page.goto(address)
+        expect(page.get_by_text("Return of an episode").first).to_be_visible()
+        expect(page.locator("main")).not_to_contain_text("success", use_inner_text=True)

@@ -10,6 +10,15 @@ import { RunView } from "web/run/run-view.js";
 
 const RETRY_SECONDS = 1;
 
+/** Of the episodes that end between two places on the curve, the mean. */
+function episodeReturns(across, { episodes, return_at_ending: total }) {
+  const ends = [...episodes.keys()].filter((at) => episodes[at] > episodes[at - 1]);
+  return {
+    x: ends.map((at) => across[at]),
+    y: ends.map((at) => (total[at] - total[at - 1]) / (episodes[at] - episodes[at - 1])),
+  };
+}
+
 export class FollowedRun {
   /** Draws into `place`, and calls `onstatus` with each status that arrives. */
   constructor(name, place, onstatus) {
@@ -100,11 +109,14 @@ export class FollowedRun {
     const { curve } = status;
     const counts = curve.successes.at(-1) > 0 || status.counts_successes;
     this.axes = { x: status.robot ? "seconds" : "step", y: counts ? "successes" : "return" };
-    this.chart.show({
-      up: `${counts ? capital(status.success_words[1]) : "Reward"} so far`,
-      across: status.robot ? "robot minutes" : "actions",
-      series: [{ x: curve[this.axes.x].map((x) => this.#across(x)), y: curve[this.axes.y] }],
-    });
+    const x = curve[this.axes.x].map((x) => this.#across(x));
+    let up = `${counts ? capital(status.success_words[1]) : "Reward"} so far`;
+    let line = { x, y: curve[this.axes.y] };
+    // Where nothing is known to be a success, only the episodes show whether it is getting better.
+    if (!counts && curve.episodes.at(-1) > 1) {
+      [up, line, this.axes.y] = ["Return of an episode", episodeReturns(x, curve), null];
+    }
+    this.chart.show({ up, across: status.robot ? "robot minutes" : "actions", series: [line] });
   }
 
   #across(x) {
@@ -112,7 +124,8 @@ export class FollowedRun {
   }
 
   #point(frame) {
-    this.chart.point(frame && this.#across(frame[this.axes.x]), frame?.[this.axes.y]);
+    const shown = this.axes.y ? frame : null;
+    this.chart.point(shown && this.#across(shown[this.axes.x]), shown?.[this.axes.y]);
   }
 }
 
