@@ -49,7 +49,7 @@ def robots(settings, first_seed, count):
         plan = make_plan(Request("forage", config=config, wiring=WIRING))
     for seed in range(first_seed, first_seed + count):
         try:
-            yield seed, Simulation(plan | {"seed": seed})
+            yield seed, Simulation(plan, Simulation(plan).set_up(seed)[1])
         except RunFailed:
             continue
 

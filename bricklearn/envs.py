@@ -1,5 +1,6 @@
 """Importing this registers our worlds with Gymnasium, as `bricklearn/Cliff-v0` and so on."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ TASKS = ("acrobot", "chain", "cliff", "confusion", "forage", "grid", "line", "ma
 
 
 def make_env(
-    task: str, config: str | Path | None = None, render_mode: None = None, **options: Any
+    task: str, config: str | Path | None = None, render_mode: str | None = None, **options: Any
 ) -> gymnasium.Env[Any, Any]:
     """Any TASK with one agent. `config` is a settings file, and `options` are the task's own."""
     from bricklearn.plans import Request, make_plan
@@ -17,8 +18,11 @@ def make_env(
     from sim.gym.env import WorldEnv
 
     if options:
-        task += ":" + ",".join(f"{key}={value}" for key, value in options.items())
-    return WorldEnv(Simulation(make_plan(Request(task, config=Path(config) if config else None))).world)
+        task += ("," if "=" in task else ":") + ",".join(f"{key}={value}" for key, value in options.items())
+    if render_mode:
+        warnings.warn(f"render_mode={render_mode!r} is not used: these worlds draw nothing.", stacklevel=2)
+    request = Request(task, config=Path(config) if config else None)
+    return WorldEnv(Simulation(make_plan(request, "sim", warnings.warn)).world)
 
 
 for name in TASKS:

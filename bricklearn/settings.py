@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from bricklearn.config.robot_settings import RobotSettings
 from bricklearn.config.text_files import read_text
+from bricklearn.config.wirings import read_setting
 from learner.errors import BadInput
 from robot.wheeled.commands import STANDARD_WIRING, parse_wheeled_wiring
 from sim.settings import SettingsTable, SimSettings, setting
@@ -37,19 +38,36 @@ class Settings(SettingsTable):
         return self
 
 
+def settings_file(path: Path | None) -> Path | None:
+    return path or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
+
+
 def load_settings(path: Path | None = None, wiring_text: str | None = None) -> dict[str, Any]:
     """Every setting: from `path`, else from ./bricklearn.toml if there is one, else the defaults."""
-    path = path or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
+    path = settings_file(path)
     try:
         settings = Settings.model_validate(_read(path) if path else {})
     except ValidationError as error:
         problems = [_explain(problem) for problem in error.errors()[:PROBLEMS_SHOWN]]
         raise BadInput(f"{path}: " + "\n  Also, ".join(problems)) from None
     data = settings.model_dump(mode="json", exclude={"version"})
-    data["sim"]["wiring"] = parse_wheeled_wiring(
-        STANDARD_WIRING if wiring_text is None else wiring_text, "--wiring"
-    )
+    if wiring_text is not None:
+        data["sim"]["wiring"] = parse_wheeled_wiring(wiring_text, "--wiring")
+    else:
+        data["sim"]["wiring"] = read_setting(settings.robot.wiring or STANDARD_WIRING)
     return data
+
+
+def written_settings(path: Path) -> list[str]:
+    """The dotted names of the settings that a file gives."""
+    return [key for key in flatten(_read(path)) if key != "version"]
+
+
+def flatten(tables: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in tables.items():
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -5,34 +5,41 @@ from learner import policy
 from learner.catalogue import make_learner
 from learner.contracts import World
 from learner.loop import Trial
+from robot.backends.seam import Robot
 from robot.documents import Plan, Setup
 from robot.session import Session
 from robot.tasks.task import RobotTask
 from sim.robot import make_robot
 
+ReadyRobot = tuple[Robot, Setup]  # as its set-up left it, with what that found
+
 
 class Simulation:
-    """A robot learns its commands and calibrates once, here; every seed then has a body of that build."""
+    """Each seed's trial is the run that `train` gives with that seed: a robot does its own set-up.
+
+    Given a `setup`, every seed has a fresh body that goes by that one instead.
+    """
 
     def __init__(self, plan: Plan, setup: Setup | None = None) -> None:
         self.plan = plan
         self.task = load_task(plan["task"])
         self.setup = setup
-        if isinstance(self.task, RobotTask) and not setup:
-            with self._open(self.task, plan["seed"]) as session:
-                self.setup = self.task.set_up(session)
 
-    def _open(self, task: RobotTask, seed: int) -> Session:
-        return task.open(make_robot(self.plan["settings"]["sim"], seed), self.plan | {"seed": seed})
+    def set_up(self, seed: int) -> ReadyRobot:
+        """The robot stays open: a simulated one holds nothing, and moves only when pulsed."""
+        assert isinstance(self.task, RobotTask)
+        session = self.task.open(make_robot(self.plan["settings"]["sim"], seed), self.plan | {"seed": seed})
+        return session.robot, self.setup or self.task.set_up(session)
 
-    def world(self, seed: int) -> World:
-        """Its robot, if it has one, stays open: a simulated one holds nothing, and moves only when pulsed."""
-        if isinstance(self.task, RobotTask) and self.setup:
-            return self.task.world(self._open(self.task, seed), self.setup)
-        return self.task.build(seed)
+    def world(self, seed: int, ready: ReadyRobot | None = None) -> World:
+        """`ready` is what `set_up` gave for this seed, if that is at hand. It serves once."""
+        if not isinstance(self.task, RobotTask):
+            return self.task.build(seed)
+        robot, setup = ready or self.set_up(seed)
+        return self.task.world(Session(robot, self.plan | {"seed": seed}), setup)
 
-    def trial(self, seed: int) -> Trial:
-        world = self.world(seed)
+    def trial(self, seed: int, ready: ReadyRobot | None = None) -> Trial:
+        world = self.world(seed, ready)
         learner = make_learner(self.plan["learner"], world.percepts, world.actions, seed, world.agents)
         if start := self.plan["start"]:
             policy.restore(learner, start)

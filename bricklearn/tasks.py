@@ -7,12 +7,21 @@ from learner import options
 from learner.contracts import World
 from learner.errors import BadInput, unknown
 from learner.rng import WORLD, Random
-from robot.documents import TaskChoice
+from robot.documents import Outline, TaskChoice
+from robot.runs.log_writer import outline
 from robot.tasks import BUILT_IN, load_robot_task
-from robot.tasks.task import Task
+from robot.tasks.task import RobotTask, Task
 from sim.worlds.catalogue import WORLDS, world_module
 
 GYM = "gym:"
+# Any other option of an environment may change what its observations mean.
+GYM_SAME_PERCEPTS = (
+    "max_episode_steps",
+    "render_mode",
+    "is_slippery",
+    "success_rate",
+    "reward_schedule",
+)
 
 
 class WorldTask(Task):
@@ -78,6 +87,56 @@ def checked_choice(choice: TaskChoice) -> TaskChoice:
 def runs_users_code(choice: TaskChoice) -> bool:
     """Whether loading it would: a task file does, and so does `gym:MODULE:ID`."""
     return "source" in choice or choice["name"].count(":") > 1
+
+
+def is_task_file(choice: TaskChoice) -> bool:
+    """By its name, since a policy need not have the source."""
+    return choice["name"].lower().endswith(".py")
+
+
+def difference_in_meaning(old: TaskChoice, new: TaskChoice) -> str:
+    """What `old` is, if its percepts may mean something else than those of `new`, whatever their names."""
+    name = new["name"]
+    if is_task_file(old) or is_task_file(new):  # a file may be renamed, or be a copy of a built-in task
+        is_same_task = all(is_task_file(each) or each["name"] in BUILT_IN for each in (old, new))
+    else:
+        is_same_task = _without_module(old["name"]) == _without_module(name)
+    if not is_same_task:
+        return f"{old['name']!r}, not for {name!r}"
+    module = world_module(name) if name in WORLDS else None
+    before = options.resolve(name, module.OPTIONS, old["options"]) if module else old["options"]
+    free = getattr(module, "SAME_PERCEPTS", ()) if module else GYM_SAME_PERCEPTS
+    for key in sorted({*before, *new["options"]} - set(free)):
+        if (was := before.get(key, "its default")) != (now := new["options"].get(key, "its default")):
+            return f"{name} with {key} at {was}, not at {now}"
+    if module and hasattr(module, "layout"):
+        text = old["attachments"].get("text") if isinstance(old.get("attachments"), dict) else None
+        if not isinstance(text, str) and before["map"]:
+            return "a map that it has no copy of. Give --from the folder of its run, whose log has one"
+        if module.layout(text if isinstance(text, str) else module.EXAMPLE) != module.layout(
+            new["attachments"]["text"]
+        ):
+            return "another map"
+    return ""
+
+
+def _without_module(name: str) -> str:
+    return GYM + name.rpartition(":")[2] if name.startswith(GYM) else name
+
+
+def outline_of(choice: TaskChoice) -> Outline:
+    """The shape of a task's world. No robot is needed to tell."""
+    task = load_task(choice)
+    if not isinstance(task, RobotTask):
+        return outline(task.build(0))
+    percepts, actions = map(list, task.rule_names())
+    return {
+        "percepts": len(percepts),
+        "actions": len(actions),
+        "agents": 1,
+        "percept_names": percepts,
+        "action_names": actions,
+    }
 
 
 def load_task(choice: TaskChoice) -> Task:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -12,7 +11,7 @@ from rich.prompt import Confirm
 from rich.table import Table
 from rich.text import Text
 
-from bricklearn.strict_json import to_json
+from bricklearn.json_result import print_json as print_json
 from learner.errors import RunFailed
 from learner.text import printable
 from robot.person import Person
@@ -28,10 +27,6 @@ def say(message: str) -> None:
 
 def note(message: str) -> None:
     aside.print(printable(message), soft_wrap=True)
-
-
-def print_json(result: dict[str, Any]) -> None:
-    print(to_json(result), flush=True)
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:

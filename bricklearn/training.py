@@ -30,7 +30,8 @@ def train(
     if robot:
         from bricklearn.config import calibrations
 
-        plan = calibrations.bind(plan, robot.survey()["identity"])
+        plan = calibrations.bind(plan, robot.survey()["identity"], person.present)
+    was_there = bool(out and out.exists())
     folder = out if out and resume else folders.new_run(plan, out)
     try:
         with folders.writing(folder):
@@ -41,12 +42,13 @@ def train(
             stopped = _is_stopped(lambda: _learn_on(robot, run) if robot else _learn_simulated(run))
     except BricklearnError as error:
         if not resume:
-            folders.discard_unstarted(folder)
+            folders.discard_unstarted(folder, keep_folder=was_there)
+        error.run = str(folder) if (folder / LOG).exists() else ""
         if isinstance(error, BadInput):
             raise
         where = f"{robot.transport.name}: " if robot and robot.transport.name not in str(error) else ""
-        kept = f"\nThe run is kept in {folder}, and --resume continues it." if (folder / LOG).exists() else ""
-        raise RunFailed(f"{where}{error}{kept}") from None
+        kept = f"\nThe run is kept in {folder}, and --resume continues it." if error.run else ""
+        raise RunFailed(f"{where}{error}{kept}", run=error.run) from None
     logged_whole = run.is_learning and run.trial.steps == run.events.step
     summary = summarise(folder, run.trial if logged_whole else None)
     if (folder / LOG).exists() and not (stopped and summary["actions"] > QUICK_REPORT):
@@ -77,4 +79,4 @@ def _learn_on(robot: "StockRobot", run: Run) -> None:
             run.start_on(robot)
             run.learn()
     finally:
-        calibrations.keep_from_run(Path(run.folder))
+        calibrations.keep_from_run(Path(run.folder), is_news=run.past is None)

@@ -110,9 +110,8 @@ class Mirror:
         policy = await self.brick.read(f"{self.remote}/{POLICY}")  # first, so that the log is not behind it
         await self.catch_up()
         if policy:
-            scratch = self.folder / f"{POLICY}.new"
-            scratch.write_bytes(policy)
-            scratch.replace(self.folder / POLICY)
+            with storage.Draft(str(self.folder / POLICY)) as draft:
+                draft.write(policy)
 
     async def prepare_original(self) -> None:
         """Give the brick all that it needs to start or to go on, also from its own menu."""

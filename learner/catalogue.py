@@ -37,6 +37,10 @@ def _module(name: str) -> "Any":
     return __import__(LEARNERS[name], fromlist=["build"])
 
 
+def options_of(name: str) -> "Mapping[str, named.Option]":
+    return _module(name).OPTIONS
+
+
 def resolve(choice: "str | Mapping[str, Any]", actions: "int | None" = None) -> "dict[str, Any]":
     """A learner's name and all its options, from text such as `q:alpha=0.2` or from an earlier result."""
     name, given = named.parse(choice) if isinstance(choice, str) else (choice["name"], choice["options"])

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
 class BricklearnError(Exception):
     exit_status = 1
 
+    def __init__(self, *message: object, run: str = "") -> None:
+        super().__init__(*message)
+        self.run = run  # the folder of a run that was kept in spite of it
+
     def __str__(self) -> str:
         """A message may quote a file or a name, and ends up on a terminal."""
         return printable(super().__str__())

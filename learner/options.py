@@ -19,6 +19,7 @@ class Option:
         high: float = 1e12,
         choices: "tuple[str, ...]" = (),
         kind: "type | None" = None,
+        selection: str = "",
     ) -> None:
         self.default = default
         self.meaning = meaning
@@ -26,6 +27,7 @@ class Option:
         self.high = high
         self.choices = choices
         self.kind = kind or type(default)
+        self.selection = selection  # the one value of `select` with which it has an effect, if it needs one
 
     def read(self, label: str, given: "Any") -> "Any":
         text = str(given).strip()

@@ -35,7 +35,7 @@ def snapshot(
 ) -> "dict[str, Any]":
     """`task` and `choice` name the task and the learner. `world`, as in a log's header, names the rules."""
     content = {
-        "task": {"name": task["name"], "options": task["options"]},
+        "task": dict(task),
         "learner": dict(choice),
         "percepts": learner.percepts,
         "actions": learner.actions,

@@ -23,7 +23,7 @@ class Draft:
         self.path = path
 
     def __enter__(self) -> "BinaryIO":
-        self.file = open(self.path + ".new", "wb")
+        self.file = open("{}.{}.new".format(self.path, os.urandom(4).hex()), "xb")
         return self.file
 
     def __exit__(self, kind: "Any", *error: object) -> None:

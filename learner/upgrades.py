@@ -37,6 +37,9 @@ def plan_to_2(plan: "Document") -> None:
         plan["start"]["version"] = 2
     if "settings" in plan:
         plan.update(declared_wiring=plan.pop("declared"), stored_calibration=plan.pop("calibration"))
+        plan["stored_wiring"] = None
+        if plan.get("backend") == "sim" and not (plan["declared_wiring"] or _is_forage(plan)):
+            plan["declared_wiring"] = {"left": ["A", 1], "right": ["C", -1], "hand": ["B", 1]}
         has_hand = _is_forage(plan) or "hand" in plan.get("commands", ())
         plan["robot"] = {"motors": ["left", "right"] + ["hand"] * has_hand, "senses": _v1_senses(plan)}
         for table, values in V1_PHYSICS.items():

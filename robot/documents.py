@@ -44,6 +44,7 @@ if TYPE_CHECKING:
             "robot": NotRequired[Description],
             "settings": NotRequired[Settings],
             "declared_wiring": NotRequired[Wiring | None],
+            "stored_wiring": NotRequired[Wiring | None],
             "stored_calibration": NotRequired[Calibration | None],
             "origin": NotRequired[Origin],
         },

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import pytest
 from typer.main import get_command
 
-from bricklearn.cli import app
+from bricklearn.cli.app import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])

@@ -5,10 +5,11 @@ from typing import Any
 
 from bricklearn.config import calibrations
 from robot.backends.devices import shortfall
-from robot.description import sensors_of
+from robot.description import sensors_of, spell_wiring
 from robot.documents import Plan
 from robot.monitor import low_volts
 from robot.tasks import load_robot_task
+from robot.wheeled.setup import HOW_TO_DECLARE
 
 LEAST_FREE_BYTES = 5 * 10**6  # the program, and a log of some 20,000 steps
 CELLS_MARGIN_VOLTS, PACK_MARGIN_VOLTS = 0.3, 0.1  # above where a run stops: a quarter of the way to full
@@ -36,7 +37,7 @@ def link(facts: Facts) -> Check:
 
 def serial_checks(facts: Facts, plan: Plan) -> list[Check]:
     firmware = Check("firmware", True, f"{facts['firmware']}, named {facts['name']}")
-    return [link(facts), firmware, _ports(facts, plan), _battery(facts, plan), *_calibration(facts, plan)]
+    return [link(facts), firmware, *_devices(facts, plan), _battery(facts, plan), *_calibration(facts, plan)]
 
 
 def ev3dev_checks(facts: Facts, plan: Plan) -> list[Check]:
@@ -52,13 +53,29 @@ def ev3dev_checks(facts: Facts, plan: Plan) -> list[Check]:
         ),
     ]
     if library:
-        checks += [_ports(facts, plan), _battery(facts, plan)]
+        checks += [*_devices(facts, plan), _battery(facts, plan)]
     program = Check("program", True, "one is running; bricklearn stop ends it" if facts["busy"] else "idle")
     return [*checks, _disk(facts), program, *_calibration(facts, plan)]
 
 
 def _numbers(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in version.split(".")[:2] if part.isdecimal())
+
+
+def _devices(facts: Facts, plan: Plan) -> list[Check]:
+    """The ports are checked against the wiring that a run would go by, so that must be known."""
+    task, plan = load_robot_task(plan["task"]), calibrations.bind(plan, facts["identity"])
+    if declared := task.declared_wiring(plan):
+        found = f"declared: {spell_wiring(declared)}"
+    elif stored := plan["stored_wiring"]:
+        found = f"stored: {spell_wiring(stored)}"
+    elif task.learns_wiring or plan["settings"]["robot"]["judge"] == "person":
+        return [_ports(facts, plan)]
+    else:
+        found = f"not known; motors in ports {', '.join(sorted(facts['motors'])) or 'none'}"
+        fix = HOW_TO_DECLARE + " Or start a run without --yes, and say what you see as it tries its motors."
+        return [_ports(facts, plan), Check("wiring", False, found, fix)]
+    return [_ports(facts, plan), Check("wiring", True, found)]
 
 
 def _ports(facts: Facts, plan: Plan) -> Check:

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bricklearn import plans
+from bricklearn import plans, terminal
 from bricklearn.bricks.classroom import Visit
 from bricklearn.config import calibrations
 from bricklearn.runs import folders
@@ -14,7 +14,7 @@ from deploy.brick import Brick, LinkLost, link_errors
 from deploy.bundle import our_program
 from deploy.mirror import Mirror
 from deploy.store import Record
-from learner import policy, storage
+from learner import storage
 from learner.errors import BadInput, BricklearnError, RunFailed
 from robot.documents import Backend, Plan
 from robot.runs.log_reader import open_log
@@ -36,7 +36,7 @@ class Deployment:
     def check(self, alone: bool) -> None:
         """Refuse bad input before any brick is touched."""
         if not self.resume:
-            self.plan = plans.make_plan(self.request, BACKEND)
+            self.plan = plans.make_plan(self.request, BACKEND, terminal.note)
             if self.out and not _failed_unstarted(self.out):
                 folders.refuse_taken(self.out)
         elif self.out and alone:
@@ -51,14 +51,14 @@ class Deployment:
         if (twin := self.seen.setdefault(identity, visit)) is not visit:
             raise RunFailed(f"It is the same brick as {twin.address}. Use the address on each one's screen.")
         if self.plan:
-            plan = calibrations.bind(self.plan, identity)
+            plan = calibrations.bind(self.plan, identity, attended=not visit.yes)
             plan["origin"]["run"] = f"run-{secrets.token_hex(5)}"
             if (place := _place(self.out, visit, identity)) and _failed_unstarted(place):
                 folders.discard_unstarted(place)
             folder = folders.new_run(plan, place)
         else:
             folder = self.out if self.out and visit.alone else self._latest_of(identity)
-            plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND), identity)
+            plan = calibrations.bind(resumed_plan(self.request, folder, BACKEND, visit.tell), identity)
         try:
             with link_errors():
                 await self._carry_out(visit, brick, plan, folder)
@@ -67,6 +67,8 @@ class Deployment:
                 folders.discard_unstarted(folder)
                 visit.folders.clear()
             raise
+        finally:
+            calibrations.keep_from_run(folder, is_news=not self.resume)
 
     async def _carry_out(self, visit: Visit, brick: Brick, plan: Plan, folder: Path) -> None:
         with folders.writing(folder):
@@ -158,21 +160,10 @@ async def _connect_folder(visit: Visit, brick: Brick, plan: Plan, folder: Path) 
 def complete(folder: Path) -> None:
     """A killed program saves no policy, and a running one has not yet: the log has all that it takes."""
     from bricklearn.report import write_report
-    from bricklearn.runs.chunks import read_chunks
-    from bricklearn.runs.replay import ChunkReplayer
+    from bricklearn.runs.learned import policy_of
 
     if not (folder / LOG).exists():
         return
     calibrations.keep_from_run(folder)
-    log, path = open_log(str(folder)), folder / POLICY
-    steps = sum(len(chunk["step"]) for chunk in read_chunks(log, details=()))
-    if not path.exists() or policy.load(str(path))["steps"] != steps:
-        replayer = ChunkReplayer.from_start(log.header)
-        for chunk in read_chunks(log, details=()):
-            replayer.replay(chunk)
-        choice = log.header["learner"]
-        storage.save(
-            str(path),
-            policy.snapshot(replayer.learner, log.header["task"], choice, steps, log.header["world"]),
-        )
+    storage.save(str(folder / POLICY), policy_of(open_log(str(folder))))
     write_report([folder])

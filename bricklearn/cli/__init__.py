@@ -1,58 +1,13 @@
-"""The command line. `--help` lists the commands in the order in which they are added here."""
+"""The command line, and how it ends. Little is imported here, so that Ctrl-C is heard from the start."""
 
 import io
 import sys
-from typing import Annotated
 
-import typer
-
-from bricklearn.cli.commands.analyse import analyse
-from bricklearn.cli.commands.bricks.calibrate import calibrate
-from bricklearn.cli.commands.bricks.deploy import deploy
-from bricklearn.cli.commands.bricks.doctor import doctor
-from bricklearn.cli.commands.bricks.pull import pull
-from bricklearn.cli.commands.bricks.stop import stop
-from bricklearn.cli.commands.bricks.virtual_brick import virtual_brick
-from bricklearn.cli.commands.compare import compare
-from bricklearn.cli.commands.demo import demo
-from bricklearn.cli.commands.export import export
-from bricklearn.cli.commands.init import init
-from bricklearn.cli.commands.replay import replay
-from bricklearn.cli.commands.report import report
-from bricklearn.cli.commands.reproduce import reproduce
-from bricklearn.cli.commands.train import train
-from bricklearn.cli.commands.view import view
-from learner import __version__
+from bricklearn import json_result
 from learner.errors import BricklearnError
 from sim.interrupts import stop_as_on_ctrl_c
 
-app = typer.Typer(
-    help="A LEGO Mindstorms EV3 learns by trial and error, within one lesson.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    *(demo, train, compare, reproduce, report, view, export, replay, analyse, init),
-    *(doctor, calibrate, deploy, stop, pull, virtual_brick),
-):
-    app.command()(command)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"bricklearn {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """The options that come before any command."""
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -60,11 +15,28 @@ def main() -> None:
     sys.stdin = sys.stdin or io.StringIO()  # closed: nobody answers
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")
+    with json_result.holding("--json" in sys.argv) as failure:
+        try:
+            status, fields = _run()
+        except KeyboardInterrupt:
+            status, fields = INTERRUPTED, {"error": "Stopped."}
+        failure |= fields
+    sys.exit(status)
+
+
+def _run() -> tuple[int, dict[str, str]]:
+    """Carry the command out. Return its exit status and, unless that is 0, what to say of it in JSON."""
+    import typer
+
+    from bricklearn.cli.app import app
+
     try:
-        app()
-    except BricklearnError as error:
+        status = app(standalone_mode=False) or 0
+    except typer.TyperException as error:  # in the use of the command
+        error.show()  # type: ignore[attr-defined]
+        return error.exit_code, {"error": error.format_message()}
+    except (BricklearnError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
-    except OSError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(1)
+        kept = {"run": error.run} if isinstance(error, BricklearnError) and error.run else {}
+        return getattr(error, "exit_status", 1), {"error": str(error)} | kept
+    return status, {"error": "Stopped." if status == INTERRUPTED else "A check failed."} if status else {}

@@ -27,10 +27,10 @@ def show_runs(visits: list[Visit], out: Path | None, json: bool) -> None:
                 visit.result["runs"] = list(map(str, visit.folders))
     if len(visits) > 1:
         _show_room(visits, out or RUNS, json)
-    elif "run" in (result := visits[0].result) and not visits[0].error:
+    elif "run" in (result := visits[0].result):
         if json:
             terminal.print_json(result)
-        elif result["actions"]:
+        elif result["actions"] and not visits[0].error:
             show_run(result)
     for visit in visits:
         if not visit.error and (advice := _advice(visit)):

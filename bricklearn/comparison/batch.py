@@ -1,15 +1,18 @@
 """The unit of work in a comparison: a few seeds of one learner, on one core of any machine."""
 
+import pickle
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from bricklearn.comparison.parallel import checkpoint
 from bricklearn.simulation import Simulation
-from learner.contracts import World
-from robot.documents import Plan, Setup
+from learner.errors import BricklearnError
+from robot.documents import Plan
 from sim.trial_group import TrialGroup, make_group
 
 MARKS = 50  # points on a learning curve
@@ -19,8 +22,8 @@ SLICE_SECONDS = 0.05  # a slice of work doubles until it lasts this long; Ctrl-C
 @dataclass(frozen=True)
 class Batch:
     plan: Plan
-    setup: Setup | None
-    seeds: range
+    seeds: Sequence[int]
+    robots: Sequence[bytes] = ()  # from `set_up`: one for each seed, if the task has a robot
 
 
 @dataclass(frozen=True)
@@ -40,27 +43,43 @@ def marks(actions: int) -> list[int]:
     return sorted({-(-actions * mark // MARKS) for mark in range(1, MARKS + 1)})
 
 
+def set_up(batch: Batch) -> list[bytes | BricklearnError]:
+    """Each seed's robot, frozen as its set-up left it so that every learner gets a copy; or why it failed."""
+    simulation = Simulation(batch.plan)
+    robots: list[bytes | BricklearnError] = []
+    for seed in batch.seeds:
+        checkpoint()
+        try:
+            robots.append(pickle.dumps(simulation.set_up(seed)))
+        except BricklearnError as refusal:
+            robots.append(refusal)
+    return robots
+
+
 def assemble(batch: Batch) -> tuple[TrialGroup, Any]:
     """A batch's group, and what runs it: its compiled twin if it has one, or else itself."""
-    trials = tuple(map(Simulation(batch.plan, batch.setup).trial, batch.seeds))
+    robots = map(pickle.loads, batch.robots) if batch.robots else repeat(None)
+    trials = tuple(map(Simulation(batch.plan).trial, batch.seeds, robots))
     group = make_group(trials, marks(batch.plan["budget"]))
     if not trials[0].world.compiles:
         return group, group
     from sim.compiler import Twin
 
     # A policy, a map and a robot's settings come from the user's files.
-    has_input = batch.plan["start"] or batch.plan["task"]["options"].get("map") or batch.setup is not None
+    has_input = batch.plan["start"] or batch.plan["task"]["options"].get("map") or batch.robots
     return group, Twin(group, checked=bool(has_input))
 
 
 def warm_up(batch: Batch) -> None:
     """Compile now, off the clock."""
-    assemble(Batch(batch.plan, batch.setup, batch.seeds[:1]))[1].run(0)
+    assemble(Batch(batch.plan, batch.seeds[:1], batch.robots[:1]))[1].run(0)
 
 
 def measure(batch: Batch) -> Scores:
     started = time.time()
     group, engine = assemble(batch)
+    worlds = [trial.world for trial in group.trials] if batch.robots else []
+    set_up_seconds = list(map(_robot_seconds, worlds))
     steps = 10 if engine is group else 1000
     while group.steps < batch.plan["budget"]:
         checkpoint()
@@ -69,11 +88,16 @@ def measure(batch: Batch) -> Scores:
         if time.perf_counter() - before < SLICE_SECONDS:
             steps *= 2
     shape = len(batch.seeds), -1
-    clocks = [_robot_seconds(trial.world) for trial in group.trials] if batch.setup is not None else []
+    clocks = [_robot_seconds(world) - before for world, before in zip(worlds, set_up_seconds, strict=True)]
     tables = group.successes, group.returns, group.episode_returns, group.episode_lengths
     successes, returns, episode_returns, episode_lengths = (np.reshape(table, shape) for table in tables)
     return Scores(successes, returns, episode_returns, episode_lengths, clocks, started, time.time())
 
 
-def _robot_seconds(world: World) -> float:
-    return world.details()[[name for name, _ in world.columns].index("t")]
+def measure_warm(batch: Batch) -> Scores:
+    warm_up(batch)
+    return measure(batch)
+
+
+def _robot_seconds(world: Any) -> float:
+    return world.robot.seconds

@@ -1,10 +1,11 @@
 """Batches on an existing Dask cluster, which reruns those of a worker that dies."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from typing import TypeVar
 
-from bricklearn.comparison.batch import Batch, Scores, measure, warm_up
+from bricklearn.comparison.batch import Batch
 from learner.errors import BadInput, RunFailed
 
 try:
@@ -15,15 +16,17 @@ except ImportError:
 
 PATIENCE_SECONDS = 10
 
+Outcome = TypeVar("Outcome")
 
-def on_cluster(address: str, batches: list[Batch]) -> Iterator[Scores]:
+
+def on_cluster(address: str, job: Callable[[Batch], Outcome], batches: list[Batch]) -> Iterator[Outcome]:
     with _connect(address) as client:
         try:
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
         except TimeoutError:
             raise RunFailed(f"The scheduler has no workers. Start one: dask worker {address}") from None
         try:
-            for future in client.map(_measure_warm, batches, pure=False):
+            for future in client.map(job, batches, pure=False):
                 yield future.result()
         except (KilledWorker, CancelledError, OSError, ImportError) as error:
             raise RunFailed(
@@ -44,8 +47,3 @@ def _connect(address: str) -> Client:
         raise BadInput(f"--scheduler {address} is not an address such as tcp://host:8786: {error}.") from None
     except OSError:
         raise RunFailed(f"No Dask scheduler answers at {address}. Start one: dask scheduler") from None
-
-
-def _measure_warm(batch: Batch) -> Scores:
-    warm_up(batch)
-    return measure(batch)

@@ -1,6 +1,6 @@
 """What one learner scored over all seeds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,7 @@ class Result:
     episode_lengths: np.ndarray  # likewise, at the last mark only
     robot_minutes: list[float]
     steps_per_s: float
+    refused: dict[int, str] = field(default_factory=dict)  # seeds whose set-up failed, and why. They score 0
 
     @property
     def successes(self) -> np.ndarray:
@@ -71,5 +72,6 @@ class Result:
             "successes_iqm": self.typical_successes._asdict(),
             "return_iqm": self.typical_return._asdict(),
             "worst": self.worst(),
+            "refused": [{"seed": seed, "reason": reason} for seed, reason in self.refused.items()],
             **({"robot_minutes": self.robot_minutes} if self.robot_minutes else {}),
         }

@@ -1,15 +1,16 @@
 """Cutting a comparison into batches, finding cores for them, and putting the scores together."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from bricklearn.comparison import parallel
-from bricklearn.comparison.batch import Batch, Scores, marks, measure, warm_up
+from bricklearn.comparison.batch import Batch, Scores, marks, measure, measure_warm, set_up, warm_up
 from bricklearn.comparison.results import Result
 from bricklearn.comparison.sweep import expand
 from bricklearn.plans import Request, make_plan, with_learner
@@ -17,14 +18,17 @@ from bricklearn.simulation import Simulation
 from bricklearn.tasks import load_task
 from learner.catalogue import resolve
 from learner.contracts import World
-from learner.errors import BadInput
+from learner.errors import BadInput, BricklearnError
 from learner.rng import MAX_SEED
+from robot.documents import Plan
 from robot.person import Person
+from robot.tasks.task import RobotTask
 
 MAX_RUNS = 1_000_000  # seeds times learners
 BATCH_SEEDS = 32
 BATCH_RULES = 2_000_000  # fewer seeds share a batch where tables are large
 WORTH_PROCESSES = 100_000  # plain steps; below that, starting processes takes longer than it saves
+WORTH_SHARING_SET_UP = 300  # seeds that calibrate; likewise
 
 
 def compare(
@@ -44,19 +48,36 @@ def compare(
 ) -> list[Result]:
     """Run every learner on the same seeds. The scores depend on neither `jobs` nor `scheduler`."""
     person = person or Person()
-    base = make_plan(Request(task, None, actions, first_seed, config, wiring, commands, start))
+    base = make_plan(
+        Request(task, None, actions, first_seed, config, wiring, commands, start), "sim", person.tell
+    )
     usual = [base["learner"]["name"]] if start else [load_task(base["task"]).learner, "q", "random"]
     names = expand(learners or list(dict.fromkeys(usual)))
-    plans = [with_learner(base, name) for name in names] if learners or not start else [base]
+    plans = [with_learner(base, name, person.tell) for name in names] if learners or not start else [base]
     if not 1 <= seeds * len(names) <= MAX_RUNS or first_seed + seeds - 1 > MAX_SEED:
         raise BadInput(f"A comparison has from 1 to {MAX_RUNS:,} runs, and no seed above {MAX_SEED:,}.")
 
-    simulation = Simulation(base)
-    world = simulation.world(first_seed)
+    if _drains(base):
+        person.tell("A comparison does not stop at robot.low_battery_volts, as train does.")
+
     everyone = range(first_seed, first_seed + seeds)
-    groups = _groups(everyone, world, jobs)
-    batches = [Batch(plan, simulation.setup, group) for plan in plans for group in groups]
+    robots, refused = _set_up(base, everyone, jobs, scheduler)
+    ready = [seed for seed in everyone if seed not in refused] if refused else everyone
+    if refused:
+        seed, reason = next(iter(refused.items()))
+        person.tell(
+            f"Set-up failed for {len(refused):,} of {seeds:,} seeds, which score 0. Seed {seed}: {reason}"
+        )
+    world = Simulation(base).world(ready[0])
+    groups = _groups(len(ready), world, jobs)
+    batches = [Batch(plan, ready[group], robots[group]) for plan in plans for group in groups]
     stream = _execute(batches, world, jobs, scheduler, person)
+
+    def for_everyone(scores: Sequence[Any]) -> np.ndarray:
+        joined = np.concatenate(scores)
+        table = np.zeros((seeds, *joined.shape[1:]), joined.dtype)
+        table[np.subtract(ready, first_seed)] = joined
+        return table
 
     results, done, successes = [], 0, 0
     with closing(stream):
@@ -66,7 +87,7 @@ def compare(
                 parts.append(part)
                 done += len(part.successes)
                 successes += int(part.successes[:, -1].sum())
-                person.progress(done, seeds * len(names), successes)
+                person.progress(done, len(ready) * len(names), successes)
             seconds = max(part.ended for part in parts) - min(part.started for part in parts)
             results.append(
                 Result(
@@ -74,23 +95,54 @@ def compare(
                     options=resolve(plan["learner"], world.actions)["options"],
                     seeds=everyone,
                     marks=marks(actions),
-                    success_curves=np.concatenate([part.successes for part in parts]),
-                    return_curves=np.concatenate([part.returns for part in parts]),
-                    episode_return_curves=np.concatenate([part.episode_returns for part in parts]),
-                    episode_lengths=np.concatenate([part.episode_lengths[:, -1] for part in parts]),
-                    robot_minutes=[clock / 60 for part in parts for clock in part.robot_seconds],
-                    steps_per_s=seeds * actions / max(seconds, 1e-6),
+                    success_curves=for_everyone([part.successes for part in parts]),
+                    return_curves=for_everyone([part.returns for part in parts]),
+                    robot_minutes=(for_everyone([part.robot_seconds for part in parts]) / 60).tolist()
+                    if robots
+                    else [],
+                    steps_per_s=len(ready) * actions / max(seconds, 1e-6),
+                    refused=refused,
+                    episode_return_curves=for_everyone([part.episode_returns for part in parts]),
+                    episode_lengths=for_everyone([part.episode_lengths[:, -1] for part in parts]),
                 )
             )
     return results
 
 
-def _groups(seeds: range, world: World, jobs: int) -> list[range]:
+def _drains(plan: Plan) -> bool:
+    if "robot" not in plan:
+        return False
+    body, least = plan["settings"]["sim"]["body"], plan["settings"]["robot"]["low_battery_volts"]
+    return body["battery_volts"] < least or body["battery_drain_volts_per_hour"] > 0 < least
+
+
+def _set_up(plan: Plan, seeds: range, jobs: int, scheduler: str | None) -> tuple[list[bytes], dict[int, str]]:
+    """The robots that are ready, each set up once for all learners; and why the other seeds have none."""
+    if "robot" not in plan:
+        return [], {}
+    batches = [Batch(plan, seeds[first : first + BATCH_SEEDS]) for first in range(0, len(seeds), BATCH_SEEDS)]
+    task = load_task(plan["task"])
+    is_long = isinstance(task, RobotTask) and task.calibrates and len(seeds) > WORTH_SHARING_SET_UP
+    if is_long and scheduler:
+        from bricklearn.comparison.cluster import on_cluster
+
+        parts = on_cluster(scheduler, set_up, batches)
+    else:
+        parts = parallel.in_processes(set_up, batches, jobs) if is_long and jobs > 1 else map(set_up, batches)
+    outcomes = dict(zip(seeds, chain.from_iterable(parts), strict=True))
+    failures = {seed: error for seed, error in outcomes.items() if isinstance(error, BricklearnError)}
+    if len(failures) == len(seeds):
+        raise failures[seeds[0]]
+    robots = [robot for robot in outcomes.values() if isinstance(robot, bytes)]
+    return robots, {seed: str(error) for seed, error in failures.items()}
+
+
+def _groups(seeds: int, world: World, jobs: int) -> list[slice]:
     """Nearly equal groups, as many for each core."""
     most = max(1, min(BATCH_SEEDS, BATCH_RULES // (world.percepts * world.actions * world.agents)))
-    count = min(len(seeds), math.ceil(len(seeds) / (most * jobs)) * jobs)
-    edges = [len(seeds) * group // count for group in range(count + 1)]
-    return [seeds[first:last] for first, last in pairwise(edges)]
+    count = min(seeds, math.ceil(seeds / (most * jobs)) * jobs)
+    edges = [seeds * group // count for group in range(count + 1)]
+    return [slice(first, last) for first, last in pairwise(edges)]
 
 
 def _execute(
@@ -99,7 +151,7 @@ def _execute(
     if scheduler:
         from bricklearn.comparison.cluster import on_cluster
 
-        yield from on_cluster(scheduler, batches)
+        yield from on_cluster(scheduler, measure_warm, batches)
         return
     if world.compiles:
         from sim.compiler import announcing

@@ -1,16 +1,18 @@
 """Calibrations, kept on the laptop under each brick's serial number: one brick's is never used on another."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bricklearn.config import learned_wirings
 from deploy.store import Record
 from learner.errors import BadInput
-from robot.documents import Plan
+from robot.documents import Plan, Wiring
 from robot.runs.log_reader import open_log
 from robot.runs.plan import LOG
 from robot.tasks import load_robot_task
+from robot.wheeled.commands import wiring_of
 
 
 class StoredCalibration(BaseModel):
@@ -34,7 +36,10 @@ def record(identity: str, plan: Plan) -> Record:
 
 def stored(identity: str, plan: Plan) -> dict[str, Any] | None:
     """This brick's calibration for the plan's kind of food."""
-    kept = record(identity, plan)
+    return _checked(record(identity, plan), identity)
+
+
+def _checked(kept: Record, identity: str) -> dict[str, Any] | None:
     if (document := kept.load()) is None:
         return None
     if document.get("brick") != identity:
@@ -48,17 +53,34 @@ def stored(identity: str, plan: Plan) -> dict[str, Any] | None:
     return document["calibration"]
 
 
-def keep(identity: str, plan: Plan, calibration: dict[str, Any]) -> Path:
+def keep(identity: str, plan: Plan, calibration: dict[str, Any], *, is_news: bool = True) -> Path:
     kept = record(identity, plan)
     kept.save(brick=identity, calibration=calibration)
+    if is_news:
+        learned_wirings.keep(identity, wiring_of(calibration["commands"]))
     return kept.path
 
 
-def bind(plan: Plan, identity: str) -> Plan:
-    """A new plan becomes this brick's, with its calibration. One that is another brick's is refused."""
+def known_wiring(identity: str, plan: Plan) -> Wiring | None:
+    """Of the motors that the plan's task drives, as this brick last learned it or was calibrated with."""
+    wiring = learned_wirings.stored(identity)
+    for food in get_args(StoredCalibration.model_fields["food"].annotation):
+        if not wiring and (calibration := _checked(Record("calibration", identity, food), identity)):
+            wiring = wiring_of(calibration["commands"])
+    motors = plan["robot"]["motors"]
+    return {motor: wiring[motor] for motor in motors} if wiring and wiring.keys() >= set(motors) else None
+
+
+def bind(plan: Plan, identity: str, attended: bool = False) -> Plan:
+    """A new plan becomes this brick's, with what is stored of it. One that is another brick's is refused."""
     if "origin" not in plan:
-        calibration = stored(identity, plan) if load_robot_task(plan["task"]).calibrates else None
-        return plan | {"origin": {"brick": identity}, "stored_calibration": calibration}
+        task = load_robot_task(plan["task"])
+        learns = task.learns_wiring or (attended and plan["settings"]["robot"]["judge"] == "person")
+        return plan | {
+            "origin": {"brick": identity},
+            "stored_calibration": stored(identity, plan) if task.calibrates else None,
+            "stored_wiring": None if learns else known_wiring(identity, plan),
+        }
     if (maker := plan["origin"].get("brick", "unknown")) != identity:
         raise BadInput(
             f"That run was made by brick {maker}, and this is brick {identity}. Its commands and "
@@ -67,13 +89,17 @@ def bind(plan: Plan, identity: str) -> Plan:
     return plan
 
 
-def keep_from_run(folder: Path) -> None:
-    """A run on an uncalibrated brick starts by calibrating it. Later runs need not."""
+def keep_from_run(folder: Path, *, is_news: bool = False) -> None:
+    """A run on an unknown brick starts by finding out about it. Later runs need not.
+
+    Unless it `is_news`, the run may be older than the wiring that is kept, which then stands.
+    """
     if (folder / LOG).exists():
         header = open_log(str(folder)).header
+        learned_wirings.keep_from_run(folder, header, is_news=is_news)
         identity, calibration = (
             header["origin"]["brick"],
             header["setup"]["calibration"] if header["setup"] else None,
         )
         if calibration and not record(identity, header).path.exists():
-            keep(identity, header, calibration)
+            keep(identity, header, calibration, is_news=False)

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from bricklearn.config.wirings import read_setting
+from learner.errors import BadInput
 from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
+from robot.wheeled.commands import STANDARD_WIRING
 
 
 class RobotSettings(BaseModel):
@@ -12,6 +15,11 @@ class RobotSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
+    wiring: str | None = Field(
+        None,
+        description="Each motor's port, and the sign that drives it forward: as --commands, for every run.",
+        examples=[STANDARD_WIRING],
+    )
     food: Literal["lamp", "beacon"] = Field(
         "lamp", description="A lamp seen by the light sensor, or a beacon seen by the infrared sensor."
     )
@@ -44,3 +52,14 @@ class RobotSettings(BaseModel):
     cable_wait_s: float = Field(
         120.0, ge=0, le=10**6, description="Seconds to wait for a loose cable before stopping the run."
     )
+
+    @field_validator("wiring")
+    @classmethod
+    def _is_a_wiring(cls, text: str | None) -> str | None:
+        try:
+            if text is None or read_setting(text):
+                return text
+            cause = "it names no motor."
+        except BadInput as problem:
+            cause = str(problem)
+        raise ValueError(f"{cause} Write it like {STANDARD_WIRING}")

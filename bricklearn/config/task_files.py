@@ -24,7 +24,7 @@ from robot.motors import DEGREES_PER_PERCENT_MS
 from robot.tasks.parts import Now
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS
 from robot.tasks.task_file import REQUIRED, TaskFile
-from robot.wheeled.commands import WHEELS
+from robot.wheeled.commands import STANDARD_WIRING, WHEELS, parse_wheeled_wiring
 
 MAX_BYTES = 100_000
 REHEARSAL_STEPS = 3000
@@ -181,7 +181,7 @@ def _rehearse(task: TaskFile, choice: TaskChoice) -> None:
         "backend": "sim",
         "start": None,
         "settings": {"robot": RobotSettings.model_validate({}).model_dump()},
-        "declared_wiring": None,
+        "declared_wiring": task.wiring or parse_wheeled_wiring(STANDARD_WIRING, "rehearsal"),
     }
     session = task.open(robot := RehearsalRobot(), plan)
     world = task.world(session, task.set_up(session))

@@ -32,14 +32,19 @@ STYLE: Any = {
 
 def claim_folder(out: Path | None) -> Path:
     """`out`, or a new folder in ./runs. Only the files of an earlier `reproduce` are ever replaced."""
-    if out and not (out / NUMBERS).exists():
-        for name in (PAGE, MARKDOWN, PICTURES):
-            if (out / name).exists():
-                raise BadInput(f"{out} already holds a {name}. Choose another --out.")
+    if out and not _holds_figures(out):
+        folders.refuse_present(out, PAGE, MARKDOWN, PICTURES, NUMBERS)
     folder = folders.writable_folder(out, "reproduce")
     if not os.access(folder, os.W_OK):  # better to learn now than after minutes of work
         raise BadInput(f"Cannot write to {folder}. Choose another --out.")
     return folder
+
+
+def _holds_figures(folder: Path) -> bool:
+    try:
+        return bool(storage.load(str(folder / NUMBERS), "figures"))
+    except BadInput:
+        return False
 
 
 def summary(chapters: Sequence[Chapter], seed: int) -> dict[str, Any]:

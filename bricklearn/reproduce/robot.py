@@ -82,7 +82,8 @@ def run(lab: Lab) -> Findings:
 def _simulation(arena: str, seed: int) -> Simulation:
     """With the preset alone: a settings file in the user's folder must not change the experiment."""
     config = Path(__file__).with_name("arenas") / f"{arena}.toml"
-    return Simulation(make_plan(Request("forage", seed=seed, config=config)))
+    plan = make_plan(Request("forage", seed=seed, config=config))
+    return Simulation(plan, Simulation(plan).set_up(seed)[1])  # one calibration, as the paper's one robot had
 
 
 def _harvests(lab: Lab, simulation: Simulation, shares: Iterable[float]) -> dict[float, list[float]]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bricklearn.runs.chunks import read_chunks
+from bricklearn.runs.learned import learner_of
 from bricklearn.runs.stored_plans import checked_header
-from bricklearn.runs.summary import saved_learner
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import runs_users_code
 from learner.algorithms.rpm import is_success
@@ -44,7 +44,7 @@ class Analysis:
 
 def analyse(folder: Path) -> Analysis:
     log = open_log(str(folder))
-    learner, _ = saved_learner(log)
+    learner, _ = learner_of(log)
     censuses = take_census(log)
     rules = [
         Rule(

@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves the old one as it was, and says why."""
 
 import errno
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,20 @@ def draft_of(target: Path) -> Iterator[BinaryIO]:
         target.parent.mkdir(parents=True, exist_ok=True)
         with Draft(str(target)) as file:
             yield file
+
+
+def check_nothing_is_lost(table: Path, draft: Path) -> None:
+    """A table may only make way for one that has all its rows, as when its run has gone on since."""
+    if table.exists():
+        with table.open("rb") as old, draft.open("rb") as new:
+            for row in old:
+                if row.removeprefix(BOM_UTF8) != new.readline().removeprefix(BOM_UTF8) and not (
+                    b",interrupted," in row and not old.peek(1)  # the last episode has gone on too
+                ):
+                    raise BadInput(
+                        f"{table} holds something else than an export of this run, so it was left alone. "
+                        "Move it away, or choose another --out."
+                    )
 
 
 @contextmanager

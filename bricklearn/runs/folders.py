@@ -1,5 +1,6 @@
 """Run folders: making one without overwriting another, finding them, and holding one while it is written."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,10 +9,11 @@ from pathlib import Path
 from bricklearn.runs.drafts import disk_errors
 from learner.errors import BadInput
 from robot.documents import Plan
-from robot.runs.plan import EVENTS, LOG, PLAN, POLICY, save_plan
+from robot.runs.plan import EVENTS, LOG, PLAN, POLICY, STOP, save_plan
 
 RUNS = Path("runs")
-LOCK = ".lock"
+LOCK, REPORT = ".lock", "report.html"
+REPORT_TITLE = b" bricklearn report</title>"
 
 
 def new_run(plan: Plan, out: Path | None) -> Path:
@@ -31,13 +33,40 @@ def refuse_taken(out: Path) -> None:
             raise BadInput(
                 f"{out} already holds a run. Add --resume to continue it, or choose another --out."
             )
+        refuse_present(out, EVENTS, REPORT, STOP)
 
 
-def discard_unstarted(folder: Path) -> None:
+def refuse_present(out: Path, *names: str) -> None:
+    for name in names:
+        if os.path.lexists(out / name):
+            raise BadInput(
+                f"{out} already holds a file named {name}, which was left alone. Choose another --out."
+            )
+
+
+def refuse_strangers(folder: Path) -> None:
+    """A run that goes on removes its request to stop, and replaces its report. They must be just that."""
+    if (stop := folder / STOP).exists() and not (stop.is_file() and stop.stat().st_size <= len("\r\n")):
+        raise BadInput(f"{stop} would stop the run, but is not empty, so it was left alone. Move it away.")
+    check_is_a_report(folder / REPORT)
+
+
+def check_is_a_report(path: Path) -> None:
+    """Only a report of ours may make way for another."""
+    with disk_errors(path):
+        if path.exists() and path.stat().st_size:
+            with path.open("rb") as page:
+                if REPORT_TITLE not in page.read(4096):
+                    raise BadInput(f"{path} is not a bricklearn report, so it was left alone. Move it away.")
+
+
+def discard_unstarted(folder: Path, *, keep_folder: bool = False) -> None:
     """Take back `new_run`, if nothing has been logged since, so that the corrected command can be run."""
     if not (folder / LOG).exists():
         for name in (PLAN, EVENTS, LOCK):
             (folder / name).unlink(missing_ok=True)
+        if keep_folder:
+            return
         for empty in (folder, RUNS) if folder.parent == RUNS else (folder,):
             with suppress(OSError):
                 empty.rmdir()
@@ -71,6 +100,8 @@ def writing(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     with disk_errors(folder):
+        if (folder / LOCK).exists() and not _has_lock(folder):
+            raise BadInput(f"{folder / LOCK} is not bricklearn's, so it was left alone. Move it away.")
         try:
             held = FileLock(folder / LOCK, timeout=0.5).acquire()  # a viewer holds it for an instant
         except Timeout:
@@ -79,11 +110,16 @@ def writing(folder: Path) -> Iterator[None]:
         yield
 
 
+def _has_lock(folder: Path) -> bool:
+    """Ours is empty. Locking another file of that name would empty it."""
+    return (folder / LOCK).is_file() and not (folder / LOCK).stat().st_size
+
+
 def is_live(folder: Path) -> bool:
     from filelock import FileLock, Timeout
 
     try:
-        if (folder / LOCK).exists():
+        if _has_lock(folder):
             with FileLock(folder / LOCK, timeout=0):
                 pass
     except Timeout:

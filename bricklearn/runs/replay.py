@@ -7,10 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
-from bricklearn.runs.summary import saved_learner
-from learner.contracts import integers, reals
+from learner import policy, storage
+from learner.contracts import Learner, integers, reals
+from learner.errors import BadInput
 from robot.documents import Header
-from robot.runs.log_reader import open_log
+from robot.runs.log_reader import Log, open_log
+from robot.runs.plan import POLICY
 from robot.runs.replay import Replayer, starting_learner
 
 TOLERANCE = 1e-9
@@ -76,6 +78,16 @@ class Verdict:
     later_steps: int  # logged after the policy was last saved, as when a run is killed
     missing_steps: int  # that the policy had seen, and the log lacks
     difference: float  # the largest between a replayed entry and a saved one
+
+
+def saved_learner(log: Log) -> tuple[Learner, int]:
+    """The learner in the policy beside a log, and the number of steps that it had learned from."""
+    path = Path(log.path).with_name(POLICY)
+    if not path.exists():
+        raise BadInput(f"There is no {path}. If the run was killed, --resume makes it from the log.")
+    saved, learner = policy.load(storage.plain_file(str(path))), starting_learner(log.header)
+    policy.restore(learner, saved)
+    return learner, saved["steps"]
 
 
 def replay(folder: Path) -> Verdict:

@@ -1,12 +1,15 @@
 """Going on with an earlier run."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bricklearn.plans import Request, read_wiring, starting_policy
-from bricklearn.runs.folders import RUNS, recent_runs
+from bricklearn.config.request import Request
+from bricklearn.config.wirings import read_wiring
+from bricklearn.runs.folders import RUNS, recent_runs, refuse_strangers
+from bricklearn.runs.starting import starting_policy
 from bricklearn.runs.stored_plans import checked_header, checked_plan
-from bricklearn.settings import load_settings
+from bricklearn.settings import flatten, load_settings, settings_file, written_settings
 from bricklearn.tasks import resolve_task
 from learner import catalogue
 from learner.errors import BadInput
@@ -18,7 +21,9 @@ from robot.tasks import load_robot_task
 LOGGED_FIELDS = ("task", "learner", "seed", "backend", "settings", "declared_wiring")
 
 
-def resumed_plan(request: Request, folder: Path, backend: Backend) -> Plan:
+def resumed_plan(
+    request: Request, folder: Path, backend: Backend, tell: Callable[[str], None] | None = None
+) -> Plan:
     """The plan of an earlier run. Only --actions, the total to reach, may differ from what it began with."""
     plan = checked_plan(load_plan(str(folder)), str(folder / PLAN))
     if plan["backend"] != backend:
@@ -31,6 +36,18 @@ def resumed_plan(request: Request, folder: Path, backend: Backend) -> Plan:
             raise BadInput(
                 f"{folder} began with another choice of {name}, which --resume cannot change. Leave it out."
             )
+    if (path := settings_file(request.config)) and (changed := _changed_settings(path, plan)):
+        if request.config and "robot" in plan:
+            raise BadInput(
+                f"{folder} began with another choice of --config, which --resume cannot change: {changed}. "
+                "Leave it out, or start a new run --from this one."
+            )
+        if tell:
+            tell(
+                f"{path}: a resumed run keeps its own settings, so this is not used: {changed}. "
+                "To change settings, start a new run --from this one."
+            )
+    refuse_strangers(folder)
     done = _logged_steps(folder, plan)
     if request.actions and request.actions < done:
         raise BadInput(f"{folder} has {done:,} actions already, and --actions is the total to reach.")
@@ -70,12 +87,19 @@ def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
     if request.wiring:
         pairs["--wiring"] = read_wiring(task, request.wiring, "--wiring"), wiring
     if request.commands:
-        pairs["--commands"] = read_wiring(task, request.commands, "--commands"), plan["declared_wiring"]
-    if request.config:
-        settings = load_settings(request.config)
-        settings["sim"]["wiring"] = wiring
-        pairs["--config"] = settings, plan["settings"]
+        pairs["--commands"] = (
+            read_wiring(task, request.commands, "--commands"),
+            plan["declared_wiring"] or task.wiring,
+        )
     return pairs
+
+
+def _changed_settings(path: Path, plan: Plan) -> str:
+    """The settings that this file would give other values than the run has."""
+    if "robot" not in plan:
+        return ", ".join(written_settings(path))
+    now, before = flatten(load_settings(path)), flatten(plan["settings"])
+    return ", ".join(key for key in now if now[key] != before.get(key) and not key.startswith("sim.wiring."))
 
 
 def _logged_steps(folder: Path, plan: Plan) -> int:

@@ -3,13 +3,14 @@
 `robot.runs.plan` has checked all that it takes to read one.
 """
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bricklearn.config.calibrations import StoredCalibration
+from bricklearn.config.learned_wirings import StoredWiring
 from bricklearn.config.robot_settings import RobotSettings
-from bricklearn.plans import check_wiring
+from bricklearn.config.wirings import check_declared
 from bricklearn.tasks import checked_choice, load_task
 from learner import catalogue, policy
 from learner.errors import BadInput
@@ -18,16 +19,6 @@ from robot.tasks.task import RobotTask
 from sim.settings import SimTables
 
 Stored = TypeVar("Stored", bound=Plan)
-
-
-def _has_a_port_each(wiring: dict[str, Any]) -> dict[str, Any]:
-    if len({port for port, _ in wiring.values()}) < len(wiring):
-        raise ValueError("two motors are given one port")
-    return wiring
-
-
-Plug = Annotated[tuple[Literal["A", "B", "C", "D"], Literal[-1, 1]], Field(strict=False)]
-StoredWiring = Annotated[dict[str, Plug], AfterValidator(_has_a_port_each)]
 
 
 class Part(BaseModel):
@@ -61,6 +52,7 @@ class RobotPlan(Part):
     robot: dict[str, Any]
     settings: StoredSettings
     declared_wiring: StoredWiring | None
+    stored_wiring: StoredWiring | None = None
     stored_calibration: StoredCalibration | None
     origin: dict[Literal["brick", "run"], str] = {}
     setup: StoredSetup | None = None
@@ -76,7 +68,10 @@ def checked_plan(plan: Stored, source: str) -> Stored:
             policy.check(plan["start"], 'field "start"')
         if isinstance(task := load_task(plan["task"]), RobotTask):
             plan["settings"] = RobotPlan.model_validate(plan).settings.model_dump(mode="json")
-            check_wiring(plan, task)
+            check_declared(plan, task, 'field "declared_wiring"')
+            stored: Any = plan.get("stored_wiring")
+            if stored and set(stored) != set(plan["robot"]["motors"]):
+                raise BadInput('the field "stored_wiring" does not fit the task.')
         elif "robot" in plan:
             raise BadInput('the field "robot" does not fit the task.')
     except ValidationError as errors:

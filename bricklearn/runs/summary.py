@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from learner import policy, storage
+from bricklearn.runs.learned import learner_of
 from learner.contracts import NO_ACTION, Learner
-from learner.errors import BadInput
 from learner.loop import Trial
 from robot.description import is_wheeled
 from robot.documents import Header
 from robot.runs.log_reader import Log, open_log
-from robot.runs.plan import LOG, POLICY
-from robot.runs.replay import starting_learner
+from robot.runs.plan import LOG
 from robot.wheeled.commands import commands_of
 
 TOTALS = ("actions", "episodes", "successes", "return")
@@ -34,24 +32,14 @@ def summarise(folder: Path, trial: Trial | None = None) -> dict[str, Any]:
     }
     if commands := commands_in(header):
         summary["commands"] = commands
-    if log.percepts <= MOST_RULES_SHOWN and (folder / POLICY).exists():
-        summary["rules"] = _rules(log)
+    if log.percepts <= MOST_RULES_SHOWN:
+        summary["rules"] = _rules(log, trial.learner if trial else learner_of(log, summary["actions"])[0])
     return summary
 
 
 def commands_in(header: Header) -> dict[str, dict[str, int]] | None:
     wiring = header["setup"]["wiring"] if header["setup"] else {}
     return commands_of(wiring) if is_wheeled(wiring) else None
-
-
-def saved_learner(log: Log) -> tuple[Learner, int]:
-    """The learner in the policy beside a log, and the number of steps that it had learned from."""
-    path = Path(log.path).with_name(POLICY)
-    if not path.exists():
-        raise BadInput(f"There is no {path}. If the run was killed, --resume makes it from the log.")
-    saved, learner = policy.load(storage.plain_file(str(path))), starting_learner(log.header)
-    policy.restore(learner, saved)
-    return learner, saved["steps"]
 
 
 def _totals(log: Log, trial: Trial | None) -> dict[str, Any]:
@@ -70,8 +58,7 @@ def _totals(log: Log, trial: Trial | None) -> dict[str, Any]:
     return totals
 
 
-def _rules(log: Log) -> dict[str, str | None]:
-    learner, _ = saved_learner(log)
+def _rules(log: Log, learner: Learner) -> dict[str, str | None]:
     best = {log.percept_name(percept): learner.best(percept) for percept in range(log.percepts)}
     return {
         percept: None if action == NO_ACTION else log.action_name(action) for percept, action in best.items()

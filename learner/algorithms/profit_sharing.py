@@ -18,7 +18,9 @@ OPTIONS = {
     ),
     "credit": Option(True, "share rewards; false shows what selection does alone"),
     "ratio": Option(None, "credit kept per step back; by default 1 / actions", 1e-9, 1.0, kind=float),
-    "initial": Option(0.1, "weight of a rule before any credit, for select=roulette", 1e-300),
+    "initial": Option(
+        0.1, "weight of a rule before any credit, for select=roulette", 1e-300, selection="roulette"
+    ),
     "epsilon": EPSILON,
     "temperature": TEMPERATURE,
 }

@@ -9,8 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from array import array
 
-EPSILON = Option(0.1, "share of random actions, for select=epsilon", 0.0, 1.0)
-TEMPERATURE = Option(0.1, "randomness of select=softmax", 1e-12)
+EPSILON = Option(0.1, "share of random actions, for select=epsilon", 0.0, 1.0, selection="epsilon")
+TEMPERATURE = Option(0.1, "randomness of select=softmax", 1e-12, selection="softmax")
 
 
 class Selection:

@@ -40,7 +40,7 @@ def _new_folder(person: Person) -> str:
     os.makedirs(RUNS, exist_ok=True)
     plan, number = load_plan(HOME), len(os.listdir(RUNS)) + 1
     if not _is_ours(plan):  # a cloned card: the wiring and the calibration are another robot's
-        plan["stored_calibration"] = plan["declared_wiring"] = None
+        plan["stored_calibration"] = plan["declared_wiring"] = plan["stored_wiring"] = None
     name = "menu-{}-{}".format(number, os.urandom(3).hex())
     plan["seed"] = (plan["seed"] + number) % (MAX_SEED + 1)
     plan["origin"] = {"brick": serial_number(), "run": name}

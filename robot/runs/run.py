@@ -81,7 +81,10 @@ class Run:
         task, person = load_robot_task(self.plan["task"]), self.person
         self.plan["robot"] = task.describe(self.plan["settings"]["robot"])  # an upgraded plan only guesses
         helper = WatchingPerson(person) if self.repeatable else person
-        self._session = session = task.open(robot, self.plan, helper, self.events, self._stop_file)
+        plan = self.plan.copy()
+        if self.past and self.past.header["setup"] and not self.repeatable:  # its ports must be there still
+            plan["stored_wiring"] = self.past.header["setup"]["wiring"]
+        self._session = session = task.open(robot, plan, helper, self.events, self._stop_file)
         if self.past is None:
             setup = task.set_up(session)
         elif self.repeatable:  # the body must come to the same place, with the same random numbers behind it

@@ -61,6 +61,9 @@ class ScriptedTask(RobotTask):
     def describe(self, settings: "dict[str, Any]") -> "Description":
         return {"motors": self.motors, "senses": senses_of(self.sensors)}
 
+    def rule_names(self) -> "tuple[tuple[str, ...], tuple[str, ...]]":
+        return tuple(self.names["PERCEPTS"]), tuple(pulse.name for pulse in self.names["ACTIONS"])
+
     def set_up(self, session: "Session") -> "Setup":
         wiring = self.declared_wiring(session.plan)
         if is_wheeled(self.motors) or not wiring:
@@ -91,8 +94,7 @@ class ScriptedWorld(RobotWorld):
 
     def follow(self, task: ScriptedTask) -> None:
         names = task.names
-        self.percept_names = tuple(names["PERCEPTS"])
-        self.action_names = tuple(pulse.name for pulse in names["ACTIONS"])
+        self.percept_names, self.action_names = task.rule_names()
         self.percepts, self.actions = len(self.percept_names), len(self.action_names)
         self.limit = names["LIMIT"]
         self.pulses = tuple(WiredPulse(pulse, self.motors) for pulse in (*names["ACTIONS"], *names["RESET"]))

@@ -6,6 +6,7 @@ from robot.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from learner.contracts import World
@@ -32,9 +33,14 @@ class RobotTask(Task):
     wiring = None  # type: Wiring | None  # if the task itself says which port each motor is in
     learns_wiring = False  # by its own senses, with nobody's help
     calibrates = False
+    own_settings = ()  # type: tuple[str, ...]  # of [robot], those that it heeds and other tasks do not
 
     def describe(self, settings: "dict[str, Any]") -> "Description":
         """The robot that it needs, given the [robot] settings."""
+        raise NotImplementedError
+
+    def rule_names(self) -> "tuple[Sequence[str], Sequence[str]]":
+        """Those of its percepts, and those of its actions."""
         raise NotImplementedError
 
     def declared_wiring(self, plan: "Plan") -> "Wiring | None":
@@ -46,8 +52,8 @@ class RobotTask(Task):
     def needs(self, plan: "Plan") -> "tuple[dict[str, str], str | int]":
         """The senses and motors that `Robot.open` must find."""
         description = self.describe(plan["settings"]["robot"])
-        motors, declared = description["motors"], self.declared_wiring(plan)
-        return description["senses"], ports_of(declared) if declared else len(motors)
+        motors, known = description["motors"], self.declared_wiring(plan) or plan.get("stored_wiring")
+        return description["senses"], ports_of(known) if known else len(motors)
 
     def open(
         self,

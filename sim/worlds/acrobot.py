@@ -23,6 +23,7 @@ OPTIONS = {
     "cost": Option(1.0, "penalty for each step short of the goal", 0.0, 1e6),
     "limit": Option(500, "steps before an episode is cut off; 0 for never", 0, 10**9),
 }
+SAME_PERCEPTS = ("torque", "start", "cost", "limit")
 LEARNER = "q:gamma=0.99"
 
 SECONDS = 0.2

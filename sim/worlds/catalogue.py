@@ -2,7 +2,8 @@
 
 Each module offers OPTIONS, LEARNER (the one that suits it) and `build(rng, **options)`. A world that reads
 files also offers `attachments(options, read_text)`: further arguments of `build` that hold their content,
-so that a run never needs the files again.
+so that a run never needs the files again, and `layout(text)`: the part of it that its percepts depend on.
+SAME_PERCEPTS names the options that leave every percept's meaning alone: `--from` may change them.
 """
 
 from importlib import import_module

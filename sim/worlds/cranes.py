@@ -20,6 +20,7 @@ OPTIONS = {
     "held": Option(True, "whether an agreement on who gives way stands until either crane arrives"),
     "limit": Option(10_000, "choices before a batch is cut off; 0 for never", 0, 10**9),
 }
+SAME_PERCEPTS = ("held", "limit")
 LEARNER = "sga:alpha=0.1,gamma=0.4,critic=0.1"
 
 LOADS = ("empty", "loaded")

@@ -25,6 +25,7 @@ from sim.worlds.grid_map import (
 from sim.worlds.table import Blueprint, Branch, TableWorld
 
 OPTIONS = {"map": Option("", "a map's file; without one, a small example")}
+SAME_PERCEPTS = ("map",)
 LEARNER = "q:alpha=0.5"
 
 EXAMPLE = """\
@@ -40,6 +41,11 @@ def attachments(options: dict[str, Any], read: Callable[[Path, str, int], str]) 
     path = options["map"]
     text = read(Path(os.path.expanduser(path)), "map", MAX_BYTES) if path else EXAMPLE
     return {"text": format_map(parse_map(text, path))}
+
+
+def layout(text: str) -> list[str]:
+    """What gives a map's percepts their meaning. Its costs and its slip do not."""
+    return list(parse_map(text).rows)
 
 
 def build(rng: Random, text: str = EXAMPLE, **_: str) -> TableWorld:

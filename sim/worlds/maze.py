@@ -10,6 +10,7 @@ OPTIONS = {
     "subgoal": Option(0.0, "reward at the sub-goal, beside 1 at the goal", 0, MAX_REWARD),
     "paid": Option("always", "when the sub-goal pays", choices=SETTINGS["bonus"].choices),
 }
+SAME_PERCEPTS = ("subgoal", "paid")
 LEARNER = "ps"
 
 ROWS = """\

@@ -21,6 +21,7 @@ OPTIONS = {
     "size": Option(7, "cells along each side", 5, 200),
     "rounds": Option(2000, "rounds before an episode is cut off; 0 for never", 0, 10**9),
 }
+SAME_PERCEPTS = ("size", "rounds")
 LEARNER = "ps"
 
 Offset = tuple[int, int]

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from bricklearn.plans import Request, make_plan
+from bricklearn.runs.folders import new_run
 from bricklearn.runs.summary import commands_in
 from robot.runs.plan import load_plan, save_plan
 
@@ -281,3 +283,14 @@ def test_neither_the_date_nor_the_speed_changes_a_run(make_bench):
         assert bench.program("run", bench.plan(100), "--yes").returncode == 0
         logs.append([{**step, "t": round(step["t"])} for step in bench.steps()])
     assert logs[0] == logs[1] == logs[2]
+
+
+def test_from_the_menu_it_asks_rather_than_go_by_another_bricks_wiring(make_bench):
+    bench, wiring = make_bench(), {"left": ["B", 1], "right": ["C", 1]}
+    plan = make_plan(Request("wander"), "ev3dev")
+    new_run(plan | {"origin": {"brick": "001653000000"}, "stored_wiring": wiring}, bench.home / "bricklearn")
+    bench.start("menu")
+    bench.until(lambda: bench.hardware.leds() == "amber")
+    bench.hardware.press("enter")
+    bench.until(lambda: "is not known" in " ".join(bench.hardware.screen().split()))
+    assert not bench.hardware.moves()

@@ -121,14 +121,14 @@ def test_a_stopped_run_resumes_to_the_result_of_an_unbroken_one(cli, how):
 
 
 def test_a_step_learned_but_not_logged_stays_out_of_the_policy(cli, monkeypatch):
-    write = StepLog.write
+    saw = StepLog.saw
 
-    def interrupted(log, rows):
+    def interrupted(log, *step):
         if log.steps == 40:
             raise KeyboardInterrupt
-        write(log, rows)
+        saw(log, *step)
 
-    monkeypatch.setattr(StepLog, "write", interrupted)
+    monkeypatch.setattr(StepLog, "saw", interrupted)
     finished = cli("train", "cliff", "--out", "run", "--json")
     assert (finished.status, json.loads(finished.out)["actions"]) == (130, 40)
     assert cli("replay", "run", "--json").json["matches"]

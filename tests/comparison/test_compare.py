@@ -9,6 +9,7 @@ from bricklearn.comparison.sweep import expand
 from bricklearn.intervals import estimate
 from bricklearn.plans import Request, make_plan
 from bricklearn.simulation import Simulation
+from learner.errors import RunFailed
 
 
 def scores(results):
@@ -94,3 +95,27 @@ def test_what_a_task_prints_stays_out_of_the_json(cli, tmp_path, monkeypatch):
     finished = cli("compare", "gym:chatty:FrozenLake-v1", "--learner", "q", "--seeds", 1, "--json")
     assert finished.json["results"]
     assert "hello" in finished.err
+
+
+def test_each_seed_of_a_robot_is_the_run_that_train_gives(cli):
+    common = ("forage", "--actions", 300, "--json")
+    results = cli("compare", *common, "--seed", 3, "--seeds", 3, "--learner", "ps", "--learner", "ps").json
+    alone = [cli("train", *common, "--seed", seed).json["successes"] for seed in (3, 4, 5)]
+    assert [result["successes"] for result in results["results"]] == [alone, alone]
+
+
+def test_a_seed_that_cannot_be_set_up_scores_nothing_and_is_reported(cli, monkeypatch):
+    common = ("compare", "forage", "--actions", 300, "--seeds", 3, "--learner", "ps", "--json")
+    (whole,), set_up = cli(*common).json["results"], Simulation.set_up
+
+    def fail_once(simulation, seed):
+        if seed == 0:
+            raise RunFailed("It is too dark.")
+        return set_up(simulation, seed)
+
+    monkeypatch.setattr(Simulation, "set_up", fail_once)
+    finished = cli(*common)
+    (result,) = finished.json["results"]
+    assert result["successes"] == [0, *whole["successes"][1:]] != whole["successes"]
+    assert result["refused"] == [{"seed": 0, "reason": "It is too dark."}]
+    assert "1 of 3 seeds" in finished.err

@@ -19,6 +19,7 @@ PASSWORD = "pass-0451"
 SPIN = """\
 from robot.tasks.parts import Pulse
 
+MOTORS = {"left": "A+", "right": "C-"}
 SENSES = ["touch"]
 PERCEPTS = ["anything"]
 ACTIONS = [Pulse("Left", left=-20, right=20, ms=300), Pulse("Right", left=20, right=-20, ms=300)]

@@ -44,12 +44,15 @@ def compare(
     from bricklearn import comparison, terminal
     from bricklearn.comparison.parallel import cores
     from bricklearn.plans import DEFAULT_ACTIONS
-    from bricklearn.runs.folders import writable_folder
+    from bricklearn.runs.folders import refuse_present, writable_folder
 
     if out:
         if (out / RESULTS).exists():
             raise BadInput(f"{out} already holds a comparison. Choose another --out.")
+        refuse_present(out, CURVES)
         writable_folder(out, "compare")
+    if jobs and scheduler:
+        terminal.note("--jobs does not limit a cluster: its own workers do the work.")
     actions = actions or DEFAULT_ACTIONS
     with terminal.TerminalPerson(yes=True) as person, redirect_stdout(sys.stderr):
         results = comparison.compare(
@@ -120,6 +123,8 @@ def _show(task: str, results: "list[Result]") -> None:
         "Scores are interquartile means, over their 95% bootstrap intervals. "
         f"Worst seeds are #seed:{score.replace('_', ' ')}."
     )
+    if refused := results[0].refused:
+        say(f"{len(refused):,} of the seeds could not be set up, and count as 0 for every learner.")
 
 
 def _interval(estimate: "Estimate") -> str:

@@ -21,7 +21,7 @@ def export(
 ) -> None:
     """Write a run's log as CSV."""
     from bricklearn import terminal
-    from bricklearn.runs.drafts import draft_of
+    from bricklearn.runs.drafts import check_nothing_is_lost, draft_of
     from bricklearn.runs.export import export_episodes, export_steps
     from robot.runs.log_reader import open_log
 
@@ -31,7 +31,8 @@ def export(
     with draft_of(target) as draft:
         file = io.TextIOWrapper(draft, "utf-8-sig", "replace", newline="")  # Excel needs the BOM
         rows = write(log, file)
-        file.detach()
+        file.detach().flush()
+        check_nothing_is_lost(target, Path(draft.name))
     if json:
         terminal.print_json({"file": str(target), "rows": rows})
     else:

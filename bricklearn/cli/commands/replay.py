@@ -14,7 +14,9 @@ def replay(run: options.RunFolder, json: options.Json = False) -> None:
 
     verdict = replay.replay(run)
     if json:
-        terminal.print_json(asdict(verdict))
+        terminal.print_json(
+            asdict(verdict) | ({} if verdict.matches else {"error": "The policy does not match the log."})
+        )
     elif verdict.matches:
         terminal.say(f"The policy matches what its {verdict.steps:,} logged steps teach.")
     elif verdict.missing_steps:

@@ -23,8 +23,9 @@ def report(
     """Write an HTML page about a run, or several side by side."""
     from bricklearn import terminal
     from bricklearn.playback.find_runs import runs_at
-    from bricklearn.report import REPORT, write_report
+    from bricklearn.report import write_report
     from bricklearn.report.page import without_logs
+    from bricklearn.runs.folders import REPORT
     from robot.runs.plan import LOG, PLAN
 
     target = out / REPORT if out and out.suffix.lower() not in (".html", ".htm") else out

@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bricklearn.cli import options
+from bricklearn.cli import INTERRUPTED, options
 from learner.errors import BadInput
 
 if TYPE_CHECKING:
     from bricklearn.plans import Request
     from robot.backends.stock.robot import StockRobot
     from robot.documents import Backend
-
-
-INTERRUPTED = 130
 
 
 def train(
@@ -58,9 +55,9 @@ def train_and_show(
             from bricklearn.runs.resuming import latest_run, resumed_plan
 
             out = out or latest_run(request.task)
-            plan = resumed_plan(request, out, backend)
+            plan = resumed_plan(request, out, backend, terminal.note)
         else:
-            plan = plans.make_plan(request, backend)
+            plan = plans.make_plan(request, backend, terminal.note)
         with terminal.TerminalPerson(yes) as person:
             summary = train(plan, out, person, resume=resume, robot=brick)
     show = terminal.print_json if json else show_run

@@ -28,7 +28,7 @@ def view(
     load_settings(config, None)
     server = ViewServer(run, port, config)
     if json:
-        terminal.print_json({"url": server.url})
+        terminal.print_json({"url": server.url}, at_once=True)
     else:
         terminal.say(f"Open {server.url} in a browser. Press Ctrl-C to end.")
         if browser and terminal.out.is_terminal:

@@ -7,6 +7,7 @@ const SOURCES = {
   sensors: "found by RPM, judged by the robot's own sensors",
   person: "found by RPM, judged by a person",
   declared: "declared, so none was tried",
+  stored: "as this robot was found to be wired before",
   standard: "taken to be the standard wiring",
 };
 

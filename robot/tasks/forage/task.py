@@ -23,10 +23,14 @@ if TYPE_CHECKING:
 
 class ForageTask(RobotTask):
     learns_wiring = calibrates = True
+    own_settings = ("food", "reset", "pulse_ms", "move_speed", "hand_speed", "food_wait_s")
 
     def describe(self, settings: "dict[str, Any]") -> "Description":
         light = "ambient" if settings["food"] == "lamp" else "beacon"
         return {"motors": list(MOTORS), "senses": {"light": light, "touch": "touch"}}
+
+    def rule_names(self) -> "tuple[tuple[str, ...], tuple[str, ...]]":
+        return Forage.percept_names, Forage.action_names
 
     def set_up(self, session: Session) -> "Setup":
         stored = session.plan["stored_calibration"]

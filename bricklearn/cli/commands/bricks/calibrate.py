@@ -19,7 +19,7 @@ def calibrate(
     from bricklearn.plans import Request, make_plan
     from robot.tasks.forage.calibration import summary
 
-    plan = make_plan(Request(seed=seed, config=config, commands=commands), BACKEND)
+    plan = make_plan(Request(seed=seed, config=config, commands=commands), BACKEND, terminal.note)
     try:
         result = preparation.calibrate(brick, plan, yes)
     except RunFailed as error:

@@ -26,7 +26,6 @@ def deploy(
     yes: options.Yes = False,
 ) -> None:
     """Learn a task on bricks with ev3dev, and follow the runs."""
-    from bricklearn import terminal
     from bricklearn.bricks import classroom
     from bricklearn.bricks.deployment import Deployment
     from bricklearn.cli import outcomes
@@ -36,8 +35,6 @@ def deploy(
     request = Request(task, learner, actions, seed, config, wiring, commands, start)
     deployment = Deployment(request, out, resume, detach)
     deployment.check(alone=len(addresses) == 1)
-    if wiring:
-        terminal.note("--wiring only builds a simulated body. To declare this robot's, use --commands.")
     visits = classroom.visit_all(addresses, yes, deployment)
     outcomes.show_runs(visits, out, json)
     outcomes.raise_if_stopped(visits)

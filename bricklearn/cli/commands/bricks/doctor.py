@@ -8,6 +8,7 @@ def doctor(
     brick: options.AnyBrick,
     task: options.RobotTask = None,
     config: options.Config = None,
+    commands: options.Commands = None,
     json: options.Json = False,
     yes: options.Yes = False,
 ) -> None:
@@ -21,7 +22,9 @@ def doctor(
     from bricklearn.bricks.preparation import examine
     from bricklearn.plans import Request, make_plan
 
-    checks = examine(brick, make_plan(Request(task, config=config), BACKEND), yes)
+    checks = examine(
+        brick, make_plan(Request(task, config=config, commands=commands), BACKEND, terminal.note), yes
+    )
     failed = [check for check in checks if not check.ok]
     if json:
         terminal.print_json({"brick": brick, "ok": not failed, "checks": list(map(asdict, checks))})

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sim.virtual_brick.hardware import Hardware
 
 
+BODY_SETTINGS = ("robot.wiring", "robot.wheel_mm", "robot.track_mm")
 CONTROLS = "Type a fault, `off FAULT`, `press BUTTON`, `screen` or `faults`. Ctrl-C ends the brick."
 
 
@@ -43,11 +44,16 @@ def virtual_brick(
     import sys
 
     from bricklearn import terminal
-    from bricklearn.settings import load_settings
+    from bricklearn.settings import load_settings, settings_file, written_settings
+    from sim.virtual_brick.faults import FAULTS
     from sim.virtual_brick.hardware import Hardware
 
     if list_faults:
-        return _list_faults()
+        return (
+            terminal.print_json({"faults": {name: each.help for name, each in FAULTS.items()}})
+            if json
+            else _list_faults()
+        )
     if math.isnan(speed):
         raise BadInput("--speed must be a number.")
     interpreter = shutil.which(python) if python else sys.executable
@@ -57,6 +63,12 @@ def virtual_brick(
     if shared_password and not password:
         raise BadInput("--shared-password needs a password in BRICKLEARN_PASSWORD.")
     settings = load_settings(config, wiring)["sim"]
+    if path := settings_file(config):
+        unused = [
+            key for key in written_settings(path) if key.startswith("robot.") and key not in BODY_SETTINGS
+        ]
+        if unused:
+            terminal.note(f"{path}: this is for train and deploy, and is not used here: {', '.join(unused)}.")
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         hardware = stack.enter_context(Hardware(settings, seed or 0, speed, fault or ()))
         ways = dict.fromkeys(("ssh", "password"), None) | {
@@ -71,7 +83,7 @@ def virtual_brick(
             ways |= {"ssh": brick.address, "password": shown, "home": str(brick.home)}
         else:
             terminal.note("On Windows there is only the serial port. For SSH too, run this under WSL.")
-        terminal.print_json(ways) if json else _introduce(ways)
+        terminal.print_json(ways, at_once=True) if json else _introduce(ways)
         _obey(hardware)
     return None
 

@@ -1,0 +1,18 @@
+"""What a user asks of a run, as typed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that `train` and `deploy` share. None is "not given", which matters when resuming."""
+
+    task: str | None = None
+    learner: str | None = None
+    actions: int | None = None
+    seed: int | None = None
+    config: Path | None = None
+    wiring: str | None = None
+    commands: str | None = None
+    start: Path | None = None

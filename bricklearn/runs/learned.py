@@ -1,0 +1,35 @@
+"""What a run has learned: by its saved policy or, where that is behind, by its log."""
+
+from pathlib import Path
+from typing import Any
+
+from learner import policy, storage
+from learner.contracts import Learner
+from robot.runs.log_reader import Log
+from robot.runs.plan import POLICY
+from robot.runs.replay import starting_learner
+
+
+def learner_of(log: Log, logged: int | None = None) -> tuple[Learner, int]:
+    """All that a run has learned, and from how many steps. `logged` saves counting them.
+
+    A run that was killed, or is still going, has no saved policy or one that is behind. Its log then decides.
+    """
+    if (path := Path(log.path).with_name(POLICY)).exists():
+        saved, learner = policy.load(storage.plain_file(str(path))), starting_learner(log.header)
+        policy.restore(learner, saved)
+        if saved["steps"] >= (sum(1 for _ in log.lines()) if logged is None else logged):
+            return learner, saved["steps"]
+    from bricklearn.runs.chunks import read_chunks
+    from bricklearn.runs.replay import ChunkReplayer
+
+    replayer = ChunkReplayer.from_start(log.header)
+    for chunk in read_chunks(log, details=()):
+        replayer.replay(chunk)
+    return replayer.learner, replayer.steps
+
+
+def policy_of(log: Log) -> dict[str, Any]:
+    """Likewise, as a policy that has the log's names and task."""
+    (learner, steps), header = learner_of(log), log.header
+    return policy.snapshot(learner, header["task"], header["learner"], steps, header["world"])
