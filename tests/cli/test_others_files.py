@@ -51,7 +51,7 @@ def test_escape_sequences_do_not_reach_the_brick_s_screen(monkeypatch):
     monkeypatch.setattr(panel, "SCREEN", "screen")
     (shown := panel.Panel()).show("\x1b[2Jhello")
     shown.screen.close()
-    assert Path("screen").read_text() == panel.CLEAR + "bricklearn\n\n\\x1b[2Jhello\n"
+    assert Path("screen").read_text() == panel.CLEAR + "bricklearn\n\n\\x1b[2Jhello"
 
 
 @pytest.mark.parametrize(

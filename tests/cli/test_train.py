@@ -167,7 +167,7 @@ def test_a_policy_for_another_task_is_refused_by_name(cli):
     [
         (("forrage",), "Did you mean 'forage'?"),
         (("forage", "--learner", "pss"), "Did you mean 'ps'?"),
-        (("forage", "--robot", "usb"), "serial:PORT"),
+        (("forage", "--robot", "wifi"), "serial:PORT"),
         (("forage", "--actions", 0), "--actions"),
         (("forage", "--from", "nowhere"), "nowhere"),
         (("forage", "--resume"), "no forage run"),
