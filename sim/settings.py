@@ -59,7 +59,7 @@ class BodySettings(SettingsTable):
         0.02, "How much faster the right motor is than the left, as a share.", -0.5, 0.5
     )
     catch: float = setting(
-        0, "The chance that it catches on a wall that it grazes, and is held until it backs.", 0, 1
+        0.25, "The chance that it catches on a wall that it grazes, and is held until it backs.", 0, 1
     )
     pause_ms: float = setting(50, "Robot time spent braking and reading after each pulse.", 0, 5000)
     battery_volts: float = setting(8, "The battery at the start.", 0, 10)
@@ -71,12 +71,12 @@ class BodySettings(SettingsTable):
 class MotorSettings(SettingsTable):
     """The motors of any robot. The times are a large motor's; a medium one takes half as long."""
 
-    spin_up_ms: float = setting(0, "The time to make up 63% of a change of speed; 0 for at once.", 0, 1000)
+    spin_up_ms: float = setting(45, "The time to make up 63% of a change of speed; 0 for at once.", 0, 1000)
     run_on_ms: float = setting(
-        0, "The time in which the brake takes 63% of the speed; 0 for at once.", 0, 1000
+        80, "The time in which the brake takes 63% of the speed; 0 for at once.", 0, 1000
     )
     full_speed_volts: float = setting(
-        0, "Below this, the top speed falls in step with the battery; 0 for never.", 0, 20
+        9.3, "Below this, the top speed falls in step with the battery; 0 for never.", 0, 20
     )
 
 
@@ -86,9 +86,9 @@ class SensorSettings(SettingsTable):
     half_view_deg: float = setting(20, "How far to each side the light sensor sees.", 1, 80)
     light_noise: float = setting(1, "Noise on a light reading, in counts (standard deviation).", 0, 50)
     distance_noise_cm: float = setting(1, "Noise on an ultrasonic reading (standard deviation).", 0, 50)
-    lag_ms: float = setting(0, "How old a reading is. The bumper and the encoders are never late.", 0, 500)
+    lag_ms: float = setting(30, "How old a reading is. The bumper and the encoders are never late.", 0, 500)
     echo_slant_deg: float = setting(
-        0, "How far from square to a flat face the ultrasonic sensor hears it; 0 for no limit.", 0, 90
+        35, "How far from square to a flat face the ultrasonic sensor hears it; 0 for no limit.", 0, 90
     )
     floor_sensor_ahead_cm: float = setting(7, "How far ahead of the axle a downward sensor sits.", 0, 30)
 
@@ -128,7 +128,7 @@ class ArenaSettings(SettingsTable):
     width_cm: float = setting(100, "Along x.", 40, MAX_SIDE_CM)
     height_cm: float = setting(100, "Along y.", 40, MAX_SIDE_CM)
     room_light: float = setting(5, "What the light sensor reads with no lamp in view.", 0, 100)
-    window_light: float = setting(0, "Counts that a window adds, to a sensor that faces it.", 0, 100)
+    window_light: float = setting(4, "Counts that a window adds, to a sensor that faces it.", 0, 100)
     window_deg: float = setting(90, "The heading that faces the window, anticlockwise from x.", -360, 360)
     obstacles: list[ObstacleSettings] = Field(default=[], max_length=MAX_OBSTACLES)
 

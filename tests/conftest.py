@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from bricklearn.cli import main
+from learner.upgrades import V1_PHYSICS
 
 collect_ignore = [] if os.name == "posix" else ["backends", "deploy"]  # the virtual ev3dev needs Unix
 
@@ -52,3 +53,9 @@ def cli(monkeypatch, capsys):
         return Finished(ending.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def plain_physics():
+    """Tables of [sim], with inertia, lateness, the window and the like switched off."""
+    return lambda tables: tables | {name: tables.get(name, {}) | off for name, off in V1_PHYSICS.items()}

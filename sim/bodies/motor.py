@@ -59,13 +59,16 @@ class Motor:
 
     def _approach(self, aim: float, lag: float, seconds: float) -> None:
         velocity = aim + (self.velocity - aim) * math.exp(-seconds / lag)
-        if velocity * self.velocity < 0.0:
+        angle = self.angle + aim * seconds + (self.velocity - velocity) * lag
+        if aim * self.velocity < 0.0 and (
+            velocity * self.velocity < 0.0 or not self.low <= angle <= self.high
+        ):
             seconds -= self._come_to_rest(aim, lag)
             if self.speed == 0.0:
                 return
             velocity = aim - aim * math.exp(-seconds / lag)
-        self.angle += aim * seconds + (self.velocity - velocity) * lag
-        self.velocity = velocity
+            angle = self.angle + aim * seconds - velocity * lag
+        self.angle, self.velocity = angle, velocity
 
     def _come_to_rest(self, aim: float, lag: float) -> float:
         """Slow down to nothing, or as far as an end stop. Return the seconds that it took."""

@@ -184,11 +184,8 @@ class Machine:
                 self.inputs[port] = PluggedSensor(port, next(self.sensor_numbers), model, model.modes[0])
 
     def set_out(self) -> None:
-        """What a teacher does before each run. The motors count none of it, as if unplugged meanwhile."""
-        angles = [plugged.motor.angle for plugged in self.motors.values()]
+        """What a teacher does before each run. The hand stays as the last program left it."""
         self.body.put_back()
-        for plugged, angle in zip(self.motors.values(), angles, strict=True):
-            plugged.zero += plugged.motor.angle - angle
         self.is_first_look, self.old_readings = True, {}
 
     def run(self, motor: PluggedMotor, speed: float, ms: float | None) -> None:

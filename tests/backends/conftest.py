@@ -134,8 +134,10 @@ def usb(monkeypatch):
 def make_bench(tmp_path, usb):
     with contextlib.ExitStack() as cleanup:
 
-        def make(*faults, speed=1e6, python=sys.executable, settings=None, **options):
+        def make(*faults, speed=1e6, python=sys.executable, settings=None, inertia=True, **options):
             settings = settings or load_settings()["sim"]
+            if not inertia:  # then the encoders tell exactly for how long each motor had power
+                settings["motors"].update(spin_up_ms=0, run_on_ms=0)
             hardware = cleanup.enter_context(Hardware(settings, speed=speed, faults=faults, **options))
             (home := tmp_path / hardware.identity).mkdir()
             return Bench(hardware, home, python, cleanup, usb)

@@ -6,7 +6,7 @@ import pytest
 
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
-from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
+from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED, STILL
 from sim.robot import make_robot
 
 FORWARD, SPIN = (40, 0, -40, 0), (40, 0, 40, 0)
@@ -62,10 +62,14 @@ def test_a_pulse_turns_each_motor_by_its_speed_and_time(build):
     robot = build()
     robot.open(("touch",), 3)
     robot.pulse((20, 10, -50, 0), 300)
-    assert list(robot.encoders) == pytest.approx([63, 47, -157, 0], abs=3)
     assert 0.3 <= robot.seconds < 0.5
+    read = list(robot.encoders)
+    robot.pulse(STILL, MAX_PULSE_MS)
+    assert list(robot.encoders) == pytest.approx([64, 47, -168, 0], abs=3)
+    assert 5 < read[2] - robot.encoders[2] < 36  # it was read while it still ran on
     robot.pulse((-MAX_SPEED, 0, MAX_SPEED, 0), MAX_PULSE_MS)
-    assert list(robot.encoders) == pytest.approx([63 - 420, 47, -157 + 420, 0], abs=6)
+    robot.pulse(STILL, MAX_PULSE_MS)
+    assert list(robot.encoders) == pytest.approx([64 - 379, 47, -168 + 387, 0], abs=6)  # at 8 V, not 420
 
 
 def test_without_speed_or_time_a_pulse_only_waits(build):
@@ -89,7 +93,7 @@ def test_food_is_brighter_when_near_is_felt_and_is_not_seen_behind(build, sense)
     for _ in range(2):
         robot.pulse(SPIN, 400)
     assert robot.touch == 0
-    assert robot.light < 10
+    assert robot.light < 13  # the room, and perhaps the window
 
 
 def test_distance_is_in_centimetres(build):

@@ -39,7 +39,7 @@ def test_a_brick_has_one_identity_on_every_route(make_bench, route):
 
 @pytest.mark.parametrize(("port", "named"), [("C", "motor in port C"), ("3", "colour sensor in port 3")])
 def test_a_loose_cable_is_named_and_the_device_is_taken_up_again(make_bench, route, port, named):
-    bench = make_bench(f"unplug={port}@2+3")
+    bench = make_bench(f"unplug={port}@2+3", inertia=False)
     robot = bench.robot(route)
     robot.open(LAMP, 3)
     robot.pulse(*SPIN)

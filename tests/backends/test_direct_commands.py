@@ -127,7 +127,7 @@ def test_a_reply_is_found_behind_noise_and_old_replies_and_nothing_more_is_await
 
 @pytest.fixture
 def talk(make_bench):
-    bench = make_bench(speed=1)
+    bench = make_bench(speed=1, inertia=False)
     with serial.serial_for_url(bench.hardware.serial_port, timeout=30) as port:
 
         def talk(*vectors):

@@ -1,14 +1,23 @@
 """Whole runs on the virtual brick, by both routes, while something goes wrong."""
 
+import functools
 import itertools
 import re
 
 import pytest
 
+from bricklearn.settings import load_settings
+
 SLOW = pytest.mark.slow
 WIRING = "left=A+,right=C-,hand=B+"
 LEARNING = 250  # pulses, by which the robot is calibrated and learning
 HUNGRY = "lamp-off@150"  # no food from then on, so a fault strikes an episode and not a reset
+
+
+@pytest.fixture
+def make_bench(make_bench, plain_physics):
+    """The faults are timed by counts of pulses, which inertia and a window would shift."""
+    return functools.partial(make_bench, settings=plain_physics(load_settings()["sim"]))
 
 
 @pytest.fixture(params=["serial", pytest.param("ev3dev", marks=SLOW)])

@@ -31,7 +31,7 @@ def test_an_action_is_one_round_trip_and_keeps_the_brick_awake(opened, monkeypat
 
 @pytest.mark.parametrize("fault", ["split-reply", "repeated-reply", "late-reply=0.2@2", "nan=2@2"])
 def test_each_pulse_moves_once_and_reads_its_own_reply(opened, fault):
-    bench, robot = opened(fault)
+    bench, robot = opened(fault, inertia=False)
     for count in (1, 2, 3):
         robot.pulse(*SPIN)
         assert robot.encoders[0] == pytest.approx(41.6 * count, abs=1)
@@ -41,7 +41,7 @@ def test_each_pulse_moves_once_and_reads_its_own_reply(opened, fault):
 
 @pytest.mark.parametrize("fault", ["lost-reply@2", "late-reply=1.8@2"])
 def test_a_move_whose_reply_does_not_come_is_void_and_is_not_repeated(opened, fault):
-    bench, robot = opened(fault)
+    bench, robot = opened(fault, inertia=False)
     robot.pulse(*SPIN)
     with pytest.raises(DeviceLost, match="reply"):
         robot.pulse(*SPIN)

@@ -14,7 +14,7 @@ THERE, BACK = ((40, 0, 40, 0), 100), ((-40, 0, -40, 0), 100)
 
 @pytest.fixture
 def bench(make_bench):
-    return make_bench()
+    return make_bench(inertia=False)
 
 
 @pytest.fixture

@@ -93,7 +93,7 @@ def test_the_librarys_blocking_moves_work(make_bench):
         motor.on_for_seconds(10, 2)
         print(motor.position, motor.is_running)
     """
-    assert printed(make_bench(), script) == ["207 False"]
+    assert printed(make_bench(inertia=False), script) == ["207 False"]
 
 
 @pytest.mark.parametrize("name", FAULTS)

@@ -14,6 +14,18 @@ STORED = Path(__file__).with_name("v1")
 RUNS = sorted(path.parent.name for path in STORED.glob("*/log.jsonl"))
 SIMULATED = [name for name in RUNS if name not in ("serial", "ev3dev")]
 TASKS = {"task-file": STORED / "park.py", "team": "pursuit:size=5"}
+PLAIN_PHYSICS = """
+[sim.motors]
+spin_up_ms = 0
+run_on_ms = 0
+full_speed_volts = 0
+[sim.sensors]
+lag_ms = 0
+echo_slant_deg = 0
+[sim.arena]
+window_light = 0
+[sim.body]
+catch = 0"""
 
 
 def lines_of(folder):
@@ -74,16 +86,20 @@ def test_a_settings_file_is_obeyed(cli):
     ("name", "options"),
     [
         ("forage", []),
-        ("forage-settings", ["--config", STORED / "settings.toml", "--from", STORED / "forage"]),
+        ("forage-settings", ["--from", STORED / "forage"]),
         ("line", []),
         ("wander", ["--wiring", "left=B+,right=C+,hand=A-", "--commands", "left=B+,right=C+,hand=A-"]),
         ("task-file", []),
     ],
 )
-def test_a_seed_takes_the_steps_that_it_took(cli, name, options):
+def test_a_seed_takes_the_steps_that_it_took(cli, monkeypatch, name, options):
+    monkeypatch.setattr("robot.tasks.wander.CAUGHT_AFTER", 10**6)  # a rule that the release did not have
     header, *stored = lines_of(STORED / name)
+    given = (STORED / "settings.toml").read_text() if name == "forage-settings" else "[sim.body]"
+    Path("bricklearn.toml").write_text(given.replace("[sim.body]", PLAIN_PHYSICS))
     options = [*options, "--seed", header["seed"], "--actions", len(stored), "--json"]
-    steps = lines_of(cli("train", task_of(name), *options).json["run"])[1:]
+    new, *steps = lines_of(cli("train", task_of(name), *options).json["run"])
+    assert open_log(str(STORED / name)).header["settings"]["sim"].items() <= new["settings"]["sim"].items()
     assert steps == [{column: old[column] for column in steps[0]} for old in stored]
 
 

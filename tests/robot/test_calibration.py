@@ -18,8 +18,8 @@ def measure(tables, seed=0, **settings):
 
 @pytest.mark.parametrize(("tables", "room", "lamp"), [({}, 5, 55), (DIM, 2, 24)])
 @pytest.mark.parametrize("seed", range(4))
-def test_it_measures_the_light_and_how_far_it_sees(tables, room, lamp, seed):
-    robot, found = measure(tables, seed)
+def test_it_measures_the_light_and_how_far_it_sees(plain_physics, tables, room, lamp, seed):
+    robot, found = measure(plain_physics(tables), seed)
     assert found["dark"] == pytest.approx(room, abs=0.7)
     assert found["noise"] == pytest.approx(1, abs=0.4)
     assert found["reach"] == pytest.approx(room + lamp, abs=2)

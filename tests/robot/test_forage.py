@@ -93,7 +93,8 @@ def test_no_pulse_is_too_long_or_too_fast(forage, pulses, settings):
     [({}, "lamp"), (DIM, "lamp"), ({}, "beacon"), ({"arena": {"obstacles": OBSTACLES}}, "lamp")],
     ids=["usual", "dim", "beacon", "obstacles"],
 )
-def test_foods_are_true_and_resets_go_far(forage, tables, food):
+def test_foods_are_true_and_resets_go_far(forage, plain_physics, tables, food):
+    tables = plain_physics(tables)
     trials = [trial_in(forage(tables, seed, food=food)[0], seed=seed) for seed in range(8)]
     for trial in trials:
         trial.audit(1000)
@@ -112,8 +113,8 @@ def test_it_learns_the_papers_rules(forage, seed):
 
 @pytest.mark.parametrize(("before", "after"), [(5, 12), (5, 40), (30, 3)])
 @pytest.mark.parametrize("steps_to_change", [1, 1000])
-def test_it_follows_a_change_in_the_rooms_light(forage, diary, before, after, steps_to_change):
-    world, monitor = forage({"arena": {"room_light": before}})
+def test_it_follows_a_change_in_the_rooms_light(forage, plain_physics, diary, before, after, steps_to_change):
+    world, monitor = forage(plain_physics({"arena": {"room_light": before}}))
     trial = trial_in(world)
     trial.audit(300)
     for step in range(1, 1001):

@@ -49,7 +49,8 @@ def test_all_48_wirings_build_the_same_robot(build):
     ends = set()
     for ports, signs in itertools.product(itertools.permutations("ABC"), itertools.product("+-", repeat=3)):
         robot = build(
-            wiring="left={}{},right={}{},hand={}{}".format(*sum(zip(ports, signs, strict=True), ()))
+            preset="ideal",
+            wiring="left={}{},right={}{},hand={}{}".format(*sum(zip(ports, signs, strict=True), ())),
         )
         outputs = {p: int(f"{sign}{v}") for p, sign, v in zip(ports, signs, (20, 40, 10), strict=True)}
         robot.pulse((outputs["A"], outputs["B"], outputs["C"], 0), 200)
@@ -114,7 +115,7 @@ def test_it_never_enters_a_wall_or_a_solid(build, seed, sequence, preset):
 def test_slip_scatters_motion_and_unequal_motors_bend_it(build):
     lengths, bends = [], []
     for seed in range(300):
-        robot = build(seed)
+        robot = build(seed, preset="ideal", body={"slip": 0.08, "imbalance": 0.02})
         x, y, heading = pose(robot)
         robot.pulse(FORWARD, 400)
         lengths.append(math.dist((x, y), pose(robot)[:2]) / (0.4 * CM_A_SECOND))
@@ -161,3 +162,48 @@ def test_encoders_count_on_past_32_bits(ideal):
     ideal.body.chassis.left.angle = 2.0**31
     ideal.pulse(FORWARD, 400)
     assert ideal.encoders[0] == 2**31 + 210
+
+
+def graze(build, seed=0, degrees=-20, **tables):
+    """A robot that has driven into the bottom wall at this angle."""
+    robot = build(seed, ("touch", "distance"), lamp={"at_cm": [50, 90]}, **tables)
+    robot.body.chassis.place(15.0, 11.0, math.radians(degrees))
+    for _ in range(2):
+        robot.pulse(FORWARD, 400)
+    return robot
+
+
+def test_caught_on_a_wall_its_wheels_spin_and_nothing_changes_until_it_backs(build):
+    robot = graze(build, body={"catch": 1})
+    held = pose(robot)
+    for speeds in (FORWARD, (30, 0, 30, 0), (-30, 0, -30, 0)):
+        before = robot.encoders[0]
+        robot.pulse(speeds, 400)
+        assert (pose(robot), robot.touch) == (held, 0) and abs(robot.encoders[0] - before) > 90
+    robot.pulse((-50, 0, 50, 0), 400)
+    assert pose(robot)[0] < held[0] - 5 and pose(robot)[1] > held[1] + 1
+
+
+def test_a_graze_catches_by_chance_and_a_bump_never(build):
+    def share(**options):
+        return statistics.mean(graze(build, seed, **options).body.chassis.caught for seed in range(150))
+
+    assert share() == pytest.approx(0.25, abs=0.08)
+    assert share(degrees=-80, body={"catch": 1}) == share(preset="ideal") == 0
+
+
+def test_a_graze_has_one_chance_to_catch_however_time_is_sliced(build):
+    for seed in range(20):
+        whole, sliced = (build(seed, lamp={"at_cm": [50, 90]}) for _ in "ab")
+        for robot, slices in ((whole, 1), (sliced, 61)):
+            robot.body.chassis.place(15.0, 11.0, -0.4)
+            robot.body.drive(FORWARD)
+            for _ in range(slices):
+                robot.body.advance(0.8 / slices)
+        assert pose(sliced) == pytest.approx(pose(whole), abs=1)
+
+
+def test_putting_it_back_leaves_the_hand_as_it_was(ideal):
+    ideal.pulse((0, 50, 0, 0), 300)
+    ideal.body.put_back()
+    assert ideal.body.chassis.hand.angle == 90

@@ -6,6 +6,7 @@ import pytest
 from sim.bodies.wheeled.sensors import NO_BEACON
 
 QUIET = {"light_noise": 0, "distance_noise_cm": 0}
+NO_WINDOW = {"window_light": 0}
 LAMP = {"at_cm": [95, 50]}
 
 
@@ -15,7 +16,7 @@ def looking(robot, distance, degrees=0.0):
 
 
 def test_the_lamp_fades_with_distance_and_angle(build):
-    robot = build(sensors=QUIET, lamp=LAMP)
+    robot = build(sensors=QUIET, lamp=LAMP, arena=NO_WINDOW)
     assert [looking(robot, cm).ambient() for cm in (12.5, 30, 45, 60, 80)] == [60, 25, 16, 10, 5]
     by_angle = [looking(robot, 30, degrees).ambient() for degrees in (0, 12, 18, 30, 180)]
     assert by_angle[0] > by_angle[1] > by_angle[2] > by_angle[3] == by_angle[4] == 5
@@ -36,7 +37,7 @@ def test_a_dim_sensor_spans_0_to_26_with_one_count_of_noise(build):
 
 
 def test_the_lamp_goes_out_and_the_room_brightens(build):
-    sensors = build(sensors=QUIET).body.sensors
+    sensors = build(sensors=QUIET, arena=NO_WINDOW).body.sensors
     sensors.lamp_on, sensors.room_light = False, 17.0
     assert sensors.ambient() == 17 and sensors.beacon() == (0, NO_BEACON)
 
@@ -55,7 +56,7 @@ def test_only_a_tall_obstacle_hides_the_lamp_but_any_echoes(build, shape, shades
 def test_ultrasound_measures_from_the_bumper_up_to_255(build):
     assert looking(build(sensors=QUIET, lamp=LAMP), 45, 180).ultrasonic() == 41
     robot = build(sensors=QUIET, lamp=LAMP, arena={"width_cm": 900, "height_cm": 900})
-    assert looking(robot, -100, 45).ultrasonic() == 255
+    assert looking(robot, -100, 90).ultrasonic() == 255
 
 
 def test_the_beacon_reads_negative_on_the_left_and_nothing_behind(build):
@@ -90,3 +91,41 @@ def test_a_sensor_that_was_not_asked_for_is_not_there(build):
     assert robot.body.chassis.is_bumping()
     with pytest.raises(AttributeError, match="no sensor"):
         assert robot.touch
+
+
+def test_a_window_brightens_the_side_that_faces_it(build):
+    robot = build(sensors=QUIET, lamp=LAMP | {"on": False}, arena={"window_light": 20, "window_deg": 180})
+    assert [looking(robot, 45, degrees).ambient() for degrees in (180, 135, -135, 90, 0)] == [
+        25,
+        15,
+        15,
+        5,
+        5,
+    ]
+
+
+@pytest.mark.parametrize("obstacles", [[], [{"at_cm": [30, 50], "size_cm": [4, 90]}]])
+def test_ultrasound_is_deaf_to_a_flat_face_at_a_slant(build, obstacles):
+    def hears(degrees, **tables):
+        robot = build(sensors=QUIET, lamp=LAMP, arena={"obstacles": obstacles}, **tables)
+        return looking(robot, 45, 180 + degrees).ultrasonic() < 255
+
+    assert [hears(degrees) for degrees in (0, 34, -34, 36, -45)] == [True, True, True, False, False]
+    assert hears(45, preset="ideal")
+
+
+@pytest.mark.parametrize("slices", [1, 7, 300])
+@pytest.mark.parametrize(("powered", "braked"), [(0.3, 0), (0.3, 0.02), (0.3, 0.05), (0.3, 0.1), (0.1, 0.4)])
+def test_a_reading_tells_of_30_ms_ago(build, slices, powered, braked):
+    def distance(lag_ms, seconds, slices):
+        robot = build(sensors=QUIET | {"lag_ms": lag_ms}, lamp=LAMP, body={"slip": 0})
+        sensors = looking(robot, 45, 180)
+        for speed, span in ((50, min(seconds, powered)), (0, max(seconds - powered, 0))):
+            robot.body.drive((speed, 0, -speed, 0))
+            for _ in range(slices):
+                robot.body.advance(span / slices)
+        return sensors.ultrasonic()
+
+    late = distance(30, powered + braked, slices)
+    assert late == pytest.approx(distance(0, powered + braked - 0.03, 1), abs=0.21)
+    assert late > distance(0, powered + braked, 1) or braked > 0.3

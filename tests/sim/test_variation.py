@@ -78,3 +78,17 @@ def test_compiled_and_plain_robots_take_the_same_path(build, preset, light):
     plain.run(5000)
     Twin(compiled).run(5000)
     assert (compiled.readings, compiled.robot.details()) == (plain.readings, plain.robot.details())
+
+
+def test_inertia_sag_lag_catch_slant_and_window_are_drawn_too_unless_switched_off(build):
+    def effects(seed, **tables):
+        body = build(seed, **tables).body
+        motor, sensors = body.chassis.left, body.sensors
+        drawn = motor.spin_up, motor.run_on, body.hub.full_speed_volts, sensors.trail.lag, body.chassis.catch
+        return *drawn, sensors.least_squareness, sensors.window_light
+
+    for values, nominal in zip(
+        zip(*(effects(seed, preset="varied") for seed in range(20)), strict=True), effects(0), strict=True
+    ):
+        assert 0.7 * nominal <= min(values) < nominal < max(values) <= 1.3 * nominal
+    assert not any(effects(0, preset="ideal", randomise={"body": 0.3, "lamp": 0.3}))

@@ -5,6 +5,10 @@ from pathlib import Path
 import pytest
 from competence import measure
 
+from bricklearn.plans import Request, make_plan
+from bricklearn.simulation import Simulation
+from robot.tasks.wander import BACK, BUMPED, FORWARD
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -21,7 +25,7 @@ def test_the_default_learner_becomes_competent_and_chance_does_not(task):
 def test_line_adapts_to_a_floor_of_another_shade():
     config = Path("pale.toml")
     config.write_text("[sim.track]\nline_light = 25\nfloor_light = 95")
-    assert statistics.median(minutes("line", None, 3, 1500, config, compiled=False)) < 4
+    assert statistics.median(minutes("line", None, 9, 1500, config, compiled=False)) < 4
 
 
 @pytest.mark.slow
@@ -37,3 +41,14 @@ def test_line_adapts_to_a_floor_of_another_shade():
 def test_nearly_all_of_100_seeds_become_competent(task, config, most):
     taken = sorted(minutes(task, None, 100, 5000, config and EXAMPLES / config))
     assert taken[50] < most and taken[97] < math.inf
+
+
+def test_wander_takes_being_caught_on_a_wall_for_a_bump():
+    config = Path("rough.toml")
+    config.write_text("sim.body.catch = 1\nsim.lamp.at_cm = [50, 90]")
+    world = Simulation(make_plan(Request("wander", config=config))).trial(0).world
+    world.robot.body.chassis.place(30.0, 9.5, math.radians(-8))
+    world.reset()
+    percept, reward, _ = [world.step(FORWARD) for _ in range(8)][-1]
+    assert (world.robot.touch, percept, reward) == (0, BUMPED, -2)
+    assert world.step(BACK)[0] != BUMPED

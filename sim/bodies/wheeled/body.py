@@ -46,7 +46,6 @@ class WheeledBody(Body):
         return self.placement.face_lamp()
 
     def put_back(self) -> None:
-        self.chassis.hand.angle = 0.0
         self.on_track = False
         super().put_back()
 
