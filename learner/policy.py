@@ -34,6 +34,18 @@ def snapshot(
     world: "Mapping[str, Any] | None" = None,
 ) -> "dict[str, Any]":
     """`task` and `choice` name the task and the learner. `world`, as in a log's header, names the rules."""
+    document = live_snapshot(learner, task, choice, steps, world)
+    return dict(document, tables={name: table.tolist() for name, table in document["tables"].items()})
+
+
+def live_snapshot(
+    learner: Learner,
+    task: "Mapping[str, Any]",
+    choice: "Mapping[str, Any]",
+    steps: int,
+    world: "Mapping[str, Any] | None",
+) -> "dict[str, Any]":
+    """For saving at once. Its tables are the learner's own arrays, since lists are four times the size."""
     content = {
         "task": dict(task),
         "learner": dict(choice),
@@ -42,7 +54,7 @@ def snapshot(
         "percept_names": world["percept_names"] if world else [],
         "action_names": world["action_names"] if world else [],
         "steps": steps,
-        "tables": {name: table.tolist() for name, table in learner.memory().items()},
+        "tables": learner.memory(),
     }
     return storage.stamp("policy", content)
 

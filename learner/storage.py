@@ -2,17 +2,19 @@
 
 import json
 import os
+from array import array
 
 from learner import __version__
 from learner.errors import BadInput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from typing import Any, BinaryIO
 
 MAX_DOCUMENT_BYTES = 500 * 10**6
 BLOCK_BYTES = 2**16
+SLICE = 4096  # of a table's numbers, turned into text at once
 VERSIONS = {"plan": 2, "log": 2, "policy": 2}  # any other kind is at 1. learner/upgrades.py has the steps
 
 
@@ -47,7 +49,34 @@ def stamp(kind: str, content: "Mapping[str, Any]") -> "dict[str, Any]":
 
 def save(path: str, document: "Mapping[str, Any]") -> None:
     with Draft(path) as file:
-        file.write(json.dumps(document).encode() + b"\n")
+        for piece in _pieces(document):
+            file.write(piece.encode())
+        file.write(b"\n")
+
+
+def _pieces(document: "Mapping[str, Any]") -> "Iterator[str]":
+    """Its JSON. A policy's tables, which may be arrays, come a slice at a time: a brick has little memory."""
+    key = "tables" if "tables" in document else "start"  # a plan or a header may hold a policy
+    if not (document.get(key) and isinstance(document[key], dict)):
+        yield json.dumps(document)
+        return
+    rest = json.dumps({name: document[name] for name in document if name != key})
+    yield '{}{}"{}": '.format(rest[:-1], ", " * (len(document) > 1), key)
+    yield from _tables(document[key]) if key == "tables" else _pieces(document[key])
+    yield "}"
+
+
+def _tables(tables: "Mapping[str, Any]") -> "Iterator[str]":
+    for number, (name, table) in enumerate(tables.items()):
+        yield "{}{}: ".format(", " if number else "{", json.dumps(name))
+        if not isinstance(table, (list, array)):  # a damaged one, which `policy.restore` will name
+            yield json.dumps(table)
+            continue
+        yield "["
+        for start in range(0, len(table), SLICE):
+            yield ", " * bool(start) + json.dumps(list(table[start : start + SLICE]))[1:-1]
+        yield "]"
+    yield "}"
 
 
 def load(path: str, kind: str) -> "dict[str, Any]":

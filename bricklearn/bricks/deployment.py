@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bricklearn import plans, terminal
+from bricklearn.bricks import memory
 from bricklearn.bricks.classroom import Visit
 from bricklearn.config import calibrations
 from bricklearn.runs import folders
@@ -37,6 +38,7 @@ class Deployment:
         """Refuse bad input before any brick is touched."""
         if not self.resume:
             self.plan = plans.make_plan(self.request, BACKEND, terminal.note)
+            memory.check_fit(self.plan)
             if self.out and not _failed_unstarted(self.out):
                 folders.refuse_taken(self.out)
         elif self.out and alone:

@@ -195,7 +195,7 @@ class Run:
             learner = starting_learner(header)
             steps = self.replay(Replayer(learner), Log(self.path(LOG)))
         self.events.step = steps
-        learned = policy.snapshot(learner, header["task"], header["learner"], steps, header["world"])
+        learned = policy.live_snapshot(learner, header["task"], header["learner"], steps, header["world"])
         storage.save(self.path(POLICY), learned)
 
     def _disk_failure(self, error: OSError) -> RunFailed:

@@ -87,7 +87,7 @@ def test_through_real_openssh_with_the_brick_s_own_python(bricks, cli, openssh, 
     brick = bricks(speed=1000, blank=True, python=python35)
     address = openssh(brick)
     folder = lesson(cli, address, 400)["run"]
-    assert len(list(brick.ours.glob("current/robot/__pycache__/run.cpython-35.pyc"))) == 1
+    assert len(list(brick.ours.glob("current/robot/runs/__pycache__/run.cpython-35.pyc"))) == 1
 
     resumed = cli("deploy", address, "--resume", "--actions", 10**6, "--detach", "--yes", "--json").json
     assert (resumed["run"], resumed["uploaded"], resumed["running"]) == (folder, 0, True)
