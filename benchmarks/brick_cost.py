@@ -20,6 +20,7 @@ from pathlib import Path
 from bricklearn.plans import Request, make_plan
 from bricklearn.runs.folders import new_run
 from bricklearn.settings import load_settings
+from bricklearn.tasks import load_task, resolve_task
 from robot.runs.log_reader import open_log
 from robot.wheeled.commands import STANDARD_WIRING
 from sim.virtual_brick.hardware import Hardware
@@ -112,8 +113,9 @@ def measure(brick, steps):
     report("Python and the stand-in, doing nothing", brick.millions(["-c", "pass"]), "M")
     if brick.evdev:
         report("Peer: importing ev3dev2.motor and sensor.lego", brick.millions(["-c", PEER]), "M")
-    fresh = brick.millions(brick.plan(1, commands=None), "power-cut@1")
-    yield report("Launch to the first pulse, commands unknown", fresh, "M", 170)
+    if load_task(resolve_task(brick.task)).learns_wiring:
+        fresh = brick.millions(brick.plan(1, commands=None), "power-cut@1")
+        yield report("Launch to the first pulse, commands unknown", fresh, "M", 170)
     pulses = brick.run(brick.plan(1)).pulses()
     first = brick.millions(brick.plan(1), f"power-cut@{pulses}")
     yield report("Launch to the learner's first action, all known", first, "M", 170)

@@ -16,7 +16,7 @@ from bricklearn.settings import load_settings
 from sim.virtual_brick.ev3dev import Ev3dev
 from sim.virtual_brick.hardware import Hardware
 
-WANDER = "--task", "wander", "--actions"
+WANDER = "--task", "wander", "--commands", "left=A+,right=C-", "--actions"
 CLASS_SIZE = 12
 
 

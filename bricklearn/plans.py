@@ -45,7 +45,7 @@ def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) 
     elif backend != "sim" or request.wiring or request.commands:
         raise BadInput(f"{choice['name']} has no robot in it: leave out the options that are about one.")
     if request.start:
-        from bricklearn.runs.starting import starting_policy
+        from bricklearn.runs.rules.starting import starting_policy
 
         start = plan["start"] = starting_policy(request.start, choice)
         plan["learner"] = catalogue.resolve(start["learner"])
@@ -60,7 +60,7 @@ def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) 
 def with_learner(plan: Plan, choice: str | dict[str, Any], tell: Tell = _untold) -> Plan:
     plan = plan | {"learner": catalogue.resolve(choice)}
     if plan["start"]:
-        from bricklearn.runs.starting import check_learner
+        from bricklearn.runs.rules.starting import check_learner
 
         check_learner(plan["start"], plan["learner"], plan["task"])
     for line in unused_learner_options(choice) if isinstance(choice, str) else ():

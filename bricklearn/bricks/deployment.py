@@ -162,7 +162,7 @@ async def _connect_folder(visit: Visit, brick: Brick, plan: Plan, folder: Path) 
 def complete(folder: Path) -> None:
     """A killed program saves no policy, and a running one has not yet: the log has all that it takes."""
     from bricklearn.report import write_report
-    from bricklearn.runs.learned import policy_of
+    from bricklearn.runs.rules.learned import policy_of
 
     if not (folder / LOG).exists():
         return

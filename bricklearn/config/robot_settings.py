@@ -1,6 +1,6 @@
 """The [robot] table of the settings file: what holds for a robot on every backend."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -8,6 +8,7 @@ from bricklearn.config.wirings import read_setting
 from learner.errors import BadInput
 from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED
 from robot.wheeled.commands import STANDARD_WIRING
+from sim.settings import AnyCase
 
 
 class RobotSettings(BaseModel):
@@ -20,14 +21,14 @@ class RobotSettings(BaseModel):
         description="Each motor's port, and the sign that drives it forward: as --commands, for every run.",
         examples=[STANDARD_WIRING],
     )
-    food: Literal["lamp", "beacon"] = Field(
+    food: Annotated[Literal["lamp", "beacon"], AnyCase] = Field(
         "lamp", description="A lamp seen by the light sensor, or a beacon seen by the infrared sensor."
     )
-    judge: Literal["sensors", "person"] = Field(
+    judge: Annotated[Literal["sensors", "person"], AnyCase] = Field(
         "sensors",
         description="Who says whether an output was Move, Turn or Hand: the robot's sensors, or a person.",
     )
-    reset: Literal["drive", "person"] = Field(
+    reset: Annotated[Literal["drive", "person"], AnyCase] = Field(
         "drive", description="After a food, the robot drives off, or waits for a person to move the food."
     )
     pulse_ms: int = Field(300, ge=100, le=MAX_PULSE_MS, description="How long each action runs the motors.")

@@ -9,13 +9,13 @@ from bricklearn.config.wirings import SETTING, from_settings
 from learner import catalogue, options
 from robot.description import REFLECT, is_wheeled, sensors_of
 from robot.documents import Plan
+from robot.tasks.forage.task import ForageTask
 from robot.tasks.task import RobotTask, Task
 
-SOME_TASKS_SETTINGS = ("food", "reset", "pulse_ms", "move_speed", "hand_speed", "food_wait_s")
 WHEELED_SETTINGS = (
-    "robot.judge robot.wheel_mm robot.track_mm robot.wedged_after sim.preset sim.lamp.* sim.sensors.* "
-    "sim.track.* sim.randomise.* sim.arena.*_cm sim.arena.obstacles sim.body.*_cm sim.body.*_deg "
-    "sim.body.slip sim.body.imbalance"
+    "robot.judge robot.wheel_mm robot.track_mm robot.wedged_after sim.lamp.* sim.sensors.* sim.track.* "
+    "sim.randomise.* sim.arena.*_cm sim.arena.window_* sim.arena.obstacles sim.body.*_cm sim.body.*_deg "
+    "sim.body.slip sim.body.imbalance sim.body.catch"
 )
 
 
@@ -35,7 +35,7 @@ def _exclusions(plan: Plan, task: Task, request: Request) -> Iterator[tuple[str,
         yield "*", f"{name} has no robot in it"
         return
     settings = plan["settings"]["robot"]
-    others = (f"robot.{key}" for key in SOME_TASKS_SETTINGS if key not in task.own_settings)
+    others = (f"robot.{key}" for key in ForageTask.own_settings if key not in task.own_settings)
     yield " ".join(others), f"{name} has its own actions, senses and reset"
     if request.commands:
         yield SETTING, "--commands is given"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bricklearn.runs.chunks import read_chunks
-from bricklearn.runs.learned import learner_of
+from bricklearn.runs.rules.learned import learner_of
 from bricklearn.runs.stored_plans import checked_header
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import runs_users_code

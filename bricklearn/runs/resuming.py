@@ -7,7 +7,7 @@ from typing import Any
 from bricklearn.config.request import Request
 from bricklearn.config.wirings import read_wiring
 from bricklearn.runs.folders import RUNS, recent_runs, refuse_strangers
-from bricklearn.runs.starting import starting_policy
+from bricklearn.runs.rules.starting import starting_policy
 from bricklearn.runs.stored_plans import checked_header, checked_plan
 from bricklearn.settings import flatten, load_settings, settings_file, written_settings
 from bricklearn.tasks import resolve_task

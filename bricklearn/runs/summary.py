@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from bricklearn.runs.learned import learner_of
+from bricklearn.runs.rules.learned import learner_of
 from learner.contracts import NO_ACTION, Learner
 from learner.loop import Trial
 from robot.description import is_wheeled

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from bricklearn import plans
+from bricklearn import plans, terminal
 from bricklearn.report import write_report
 from bricklearn.runs import folders, simulated
 from learner.errors import BadInput, BricklearnError
@@ -77,7 +77,7 @@ class PacedRuns:
         self.lock = threading.Lock()
 
     def start(self, task: str, learner: str | None, actions: int, seed: int, speed: float) -> Path:
-        plan = plans.make_plan(plans.Request(task, learner, actions, seed, self.config))
+        plan = plans.make_plan(plans.Request(task, learner, actions, seed, self.config), "sim", terminal.note)
         with self.lock:
             self.started = {folder: run for folder, run in self.started.items() if run.thread.is_alive()}
             if len(self.started) >= MOST_AT_ONCE:

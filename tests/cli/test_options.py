@@ -65,7 +65,7 @@ def test_the_simulated_body_is_built_as_declared(cli, how):
     ("task", "settings", "said"),
     [
         (PARK, '[robot]\nreset = "person"\nwheel_mm = 50', "and reset, so this is not used: robot.reset."),
-        ("forage", '[robot]\nreset = "person"', "simulated robot, so this is not used: robot.reset."),
+        ("forage", '[robot]\nreset = "Person"', "simulated robot, so this is not used: robot.reset."),
         ("cliff", "[sim.body]\nslip = 0.1", "no robot in it, so this is not used: sim.body.slip."),
         ("wander", "[sim.track]\nwidth_cm = 3", "the floor, so this is not used: sim.track.width_cm."),
         ("line", '[robot]\nwiring = "arm=D+"', "other motors, so this is not used: robot.wiring."),

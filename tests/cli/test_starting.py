@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bricklearn.runs.reordering import reorder
+from bricklearn.runs.rules.reordering import reorder
 from learner import policy
 from learner.catalogue import make_learner
 from learner.contracts import GOAL, GOING

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bricklearn.runs.learned import policy_of
-from bricklearn.runs.reordering import reorder
+from bricklearn.runs.rules.learned import policy_of
+from bricklearn.runs.rules.reordering import reorder
 from bricklearn.tasks import difference_in_meaning, is_task_file, outline_of
 from learner import catalogue, policy
 from learner.contracts import Learner

@@ -1,0 +1,1 @@
+"""What a run has learned, and carrying that into another."""
