@@ -75,6 +75,7 @@ def test_an_unknown_wiring_and_an_empty_port_are_refused_before_anything_moves(b
 
 @both_backends
 def test_the_wiring_that_a_calibration_found_serves_other_tasks(cli, build):
+    Path("bricklearn.toml").write_text('[sim]\npreset = "ideal"')
     robot = build("left=A+,right=C+,hand=B+")
     assert cli("calibrate", robot.address, "--yes").status == 0
     assert robot.learn("--yes").json["commands"] == {"move": {"A": 1, "C": 1}, "turn": {"A": 1, "C": -1}}
