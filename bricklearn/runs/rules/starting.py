@@ -23,7 +23,11 @@ NAMES_SHOWN = 3
 def starting_policy(source: Path, task: TaskChoice) -> Policy:
     """The rules of a run or a policy file, numbered as this task numbers its percepts and actions."""
     start, world = _read(source), outline_of(task)
-    if difference := difference_in_meaning(start["task"], task):
+    try:
+        difference = difference_in_meaning(start["task"], task)
+    except BadInput as problem:
+        raise BadInput(f'{source}, field "task": {problem}') from None
+    if difference:
         raise BadInput(f"{source} holds a policy for {difference}.")
     if not start["percept_names"] and (is_task_file(task) or is_task_file(start["task"])):
         _check_same_source(source, start, task)
