@@ -34,9 +34,13 @@ SENSES = (
     Sense("beacon", "light", "infrared sensor", "%"),
     Sense("touch", "touch", "touch sensor"),
     Sense("distance", "distance", "ultrasonic sensor", "cm", decimals=1),
+    Sense("colour", "colour", "light sensor"),  # a place in COLOURS: a label, which no average may blur
+    Sense("proximity", "proximity", "infrared sensor", "%"),
+    Sense("angle", "angle", "gyro", "deg"),  # clockwise since the robot was opened
 )
-AMBIENT, REFLECT, BEACON, TOUCH, DISTANCE = range(len(SENSES))
+AMBIENT, REFLECT, BEACON, TOUCH, DISTANCE, COLOUR, PROXIMITY, ANGLE = range(len(SENSES))
 SENSE_NAMES = tuple(sense.name for sense in SENSES)
+COLOURS = ("none", "black", "blue", "green", "yellow", "red", "white", "brown")  # as the sensor numbers them
 
 BEACON_HALF_VIEW = 12  # of the sensor's 25 to each side
 BEACON_AT_BUMPER = 2  # the sensor's distance
@@ -65,7 +69,7 @@ def beacon_light(heading: float, distance: float) -> int:
 
 def sensors_of(senses: "Senses | Sequence[str]") -> "tuple[Sensor, ...]":
     """The sensors that these senses describe, in an order that does not depend on how they were written."""
-    named = senses.items() if isinstance(senses, dict) else [("", text) for text in senses]
+    named = senses.items() if isinstance(senses, dict) else [(_spelt(text), text) for text in senses]
     sensors = []  # type: list[Sensor]
     channel = 0
     for kind, port, name in sorted((*_parse_sense(text), name) for name, text in named):
@@ -82,8 +86,13 @@ def senses_of(sensors: "Sequence[Sensor]") -> "Senses":
     return {each.name: each.sense.name + (each.port and ":" + each.port) for each in sensors}
 
 
+def _spelt(text: str) -> str:
+    """Whoever lists "color" reads `now.color`."""
+    return "color" if "color" in text.lower() else ""
+
+
 def _parse_sense(text: str) -> "tuple[int, str]":
-    name, colon, port = "".join(text.lower().split()).partition(":")
+    name, colon, port = "".join(text.lower().split()).replace("color", "colour").partition(":")
     if name not in SENSE_NAMES:
         raise unknown("sense", name, SENSE_NAMES)
     if colon and port not in tuple(SENSOR_PORTS):

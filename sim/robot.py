@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from learner.errors import BadInput, RunFailed
-from robot.backends.seam import Robot, has_motors, spell_motors
+from robot.backends.seam import CALL_HZ, STILL, Robot, has_motors, spell_motors
 from robot.description import MOTOR_PORTS, is_wheeled
 from sim.bodies.bench import Bench
 from sim.bodies.body import Body
@@ -28,6 +28,7 @@ class SimRobot(Robot):
                 f"Expected {spell_motors(motors)}, but found {' and '.join(self.ports) or 'none'}. "
                 "Check --wiring and sim.body.missing."
             )
+        self.top_speeds = array("d", [motor.top_speed for motor in self.body.hub.motors])
         self.body.fit(self.sensors)
         self.read()
 
@@ -38,6 +39,11 @@ class SimRobot(Robot):
         body.advance(ms / 1000)
         body.wait(self.pause)
         self.read()
+
+    def beep(self, hz: int, ms: int) -> None:
+        if hz == CALL_HZ:
+            self.body.answer_call()
+        self.pulse(STILL, ms)
 
     def read(self) -> None:
         hub, encoders = self.body.hub, self.encoders

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from robot.description import COLOURS
 from sim.arena.floor_plan import LAMP_RADIUS
 from sim.arena.track import SHORTEST_STRETCH
 
@@ -14,6 +15,7 @@ MAX_TRACK_POINTS = 2000
 
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Role = Annotated[Literal["left", "right", "hand"], AnyCase]
+Colour = Annotated[Literal[COLOURS], AnyCase]  # type: ignore[valid-type]
 Point = Annotated[list[Annotated[float, Field(ge=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
 Size = Annotated[list[Annotated[float, Field(gt=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
 
@@ -62,6 +64,7 @@ class BodySettings(SettingsTable):
         0.25, "The chance that it catches on a wall that it grazes, and is held until it backs.", 0, 1
     )
     pause_ms: float = setting(50, "Robot time spent braking and reading after each pulse.", 0, 5000)
+    put_back_s: float = setting(8, "Robot time that a person takes to put it back at its start.", 0, 600)
     battery_volts: float = setting(8, "The battery at the start.", 0, 10)
     battery_drain_volts_per_hour: float = setting(0, "How fast it runs down.", 0, 1000)
     missing: list[Role] = setting([], 'Motors left out, of "left", "right" and "hand".')
@@ -89,6 +92,9 @@ class SensorSettings(SettingsTable):
     lag_ms: float = setting(30, "How old a reading is. The bumper and the encoders are never late.", 0, 500)
     echo_slant_deg: float = setting(
         35, "How far from square to a flat face the ultrasonic sensor hears it; 0 for no limit.", 0, 90
+    )
+    gyro_drift_deg_per_s: float = setting(
+        0, "How fast a gyro's angle creeps clockwise, even at rest.", -20, 20
     )
     floor_sensor_ahead_cm: float = setting(7, "How far ahead of the axle a downward sensor sits.", 0, 30)
 
@@ -165,6 +171,12 @@ class BenchSettings(SettingsTable):
 
     travel_deg: float = setting(
         0, "How far each motor turns between its end stops; 0 for no stops.", 0, 36_000
+    )
+    colours: list[Colour] = Field(
+        default=["red", "green", "blue", "yellow"],
+        description="The first motor is a turntable, which brings these before a colour sensor in one turn.",
+        min_length=1,
+        max_length=360,
     )
 
 

@@ -18,7 +18,7 @@ from learner.errors import BadInput, unknown
 from learner.loop import Trial
 from learner.rng import Random
 from robot.backends.seam import Robot
-from robot.description import BEACON, DISTANCE, SENSES, TOUCH
+from robot.description import ANGLE, BEACON, COLOUR, COLOURS, DISTANCE, SENSES, TOUCH
 from robot.documents import Plan, TaskChoice
 from robot.motors import DEGREES_PER_PERCENT_MS
 from robot.tasks.parts import Now
@@ -167,6 +167,10 @@ class RehearsalRobot(Robot):
             return [rng.random() < 0.3]
         if kind == DISTANCE:
             return [min(max(rng.below(2750) - 100, 0), 2550) / 10]
+        if kind == COLOUR:
+            return [rng.below(len(COLOURS))]
+        if kind == ANGLE:
+            return [rng.below(1441) - 720]
         if kind == BEACON:
             return [max(rng.below(16) - 3, 0), rng.below(40) - 3]
         return [min(max(rng.below(111) - 5, 0), 100)]

@@ -39,6 +39,7 @@ KINDS = (
         29,
         reflect=Mode("COL-REFLECT", 0, wait_ms=30),
         ambient=Mode("COL-AMBIENT", 1, wait_ms=30),
+        colour=Mode("COL-COLOR", 2, wait_ms=30),
     ),
     Kind(
         "NXT light sensor",
@@ -49,11 +50,18 @@ KINDS = (
     ),
     Kind("EV3 touch sensor", "lego-ev3-touch", 16, touch=Mode("TOUCH", 0)),
     Kind("NXT touch sensor", "lego-nxt-touch", 1, touch=Mode("TOUCH", 0)),
-    Kind("EV3 infrared sensor", "lego-ev3-ir", 33, beacon=Mode("IR-SEEK", 1, wait_ms=1100, values=2)),
+    Kind(
+        "EV3 infrared sensor",
+        "lego-ev3-ir",
+        33,
+        proximity=Mode("IR-PROX", 0, wait_ms=1100),
+        beacon=Mode("IR-SEEK", 1, wait_ms=1100, values=2),
+    ),
     Kind("EV3 ultrasonic sensor", "lego-ev3-us", 30, distance=Mode("US-DIST-CM", 0, wait_ms=100, decimals=1)),
     Kind("NXT ultrasonic sensor", "lego-nxt-us", 5, distance=Mode("US-DIST-CM", 0, wait_ms=300)),
-    Kind("EV3 gyro sensor", "lego-ev3-gyro", 32),
+    Kind("EV3 gyro sensor", "lego-ev3-gyro", 32, angle=Mode("GYRO-ANG", 0, wait_ms=30)),
 )
+GYRO_RATE = Mode("GYRO-RATE", 1)  # a visit to this mode sets the angle to zero
 MODES = {kind.name: kind.modes for kind in KINDS}
 
 

@@ -10,8 +10,8 @@ import time
 from ev3dev2 import Device, DeviceNotFound, list_devices
 
 from robot.backends.board import serial_number
-from robot.backends.devices import KINDS, Source
-from robot.backends.seam import DeviceLost
+from robot.backends.devices import GYRO_RATE, KINDS, Source
+from robot.backends.seam import STILL, DeviceLost
 from robot.backends.wired import BRAKING_MS, READ_TRIES, WiredRobot, loose, motor_label
 from robot.description import MOTOR_PORTS, TOUCH
 
@@ -143,12 +143,29 @@ class Ev3devRobot(WiredRobot):
         self.battery = self.volts()
 
     def _restore(self, sensor: SensorFiles) -> "list[float]":
+        self.counts.pop(sensor.source.port, None)  # a gyro that left its mode counts from zero
         for _ in range(READ_TRIES):
             self.wait(sensor.set_mode())
             values = sensor.values()
             if values:
                 return values
         raise loose(sensor.source.label)
+
+    def zero_gyro(self, source: Source) -> int:
+        sensor = self.inputs[self.sources.index(source)]
+        sensor.device.set_attr_string(sensor.mode, "mode", GYRO_RATE.name)
+        return round(self._restore(sensor)[0])
+
+    def beep(self, hz: int, ms: int) -> None:
+        from robot.backends.front import Tone
+
+        with Tone(hz):
+            self.pulse(STILL, ms)
+
+    def is_button_down(self) -> bool:
+        from robot.backends.front import is_middle_button_down
+
+        return is_middle_button_down()
 
     def volts(self) -> float:
         return int(read(self.microvolts)) // 10000 / 100

@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 
 MAX_PULSE_MS = 400  # every motor command expires by itself, so a dead program leaves nothing running
 MAX_SPEED = 100  # percent of the motor's top speed
+LARGE_SPEED, MEDIUM_SPEED = 1050.0, 1560.0  # degrees a second, as ev3dev's drivers give them
 STILL = (0, 0, 0, 0)
 FULL_VOLTS, CELLS_EMPTY_VOLTS, PACK_EMPTY_VOLTS = 7.5, 6.2, 7.1  # as the brick's own battery sign has them
+
+CALL_HZ = 1319  # the tone that calls a person to the robot, and means nothing else
 
 
 class DeviceLost(RunFailed):
@@ -38,6 +41,7 @@ class Robot:
         self.ports = ""  # those that have a motor, while the robot is open
         self.readings = reals(0)  # a channel for each number that a sensor gives
         self.encoders = array("q", STILL)  # degrees turned since `open`, by port
+        self.top_speeds = array("d", (LARGE_SPEED,) * 4)  # degrees a second at MAX_SPEED, by port
         self.battery = 0.0  # volts
         self.seconds = 0.0  # the robot's own steady clock, since `open`
 
@@ -61,6 +65,14 @@ class Robot:
         speeds just wait and read. A port without a motor does nothing. Raises DeviceLost or RunFailed.
         """
         raise NotImplementedError
+
+    def beep(self, hz: int, ms: int) -> None:
+        """Sound a tone for at most MAX_PULSE_MS, with the motors still, and read the sensors. Compiled."""
+        self.pulse(STILL, ms)
+
+    def is_button_down(self) -> bool:
+        """The brick's middle button, by which a person answers a beep of CALL_HZ."""
+        return True
 
     def reconnect(self) -> bool:
         """After DeviceLost: look for the devices for a moment, and say whether all are back."""

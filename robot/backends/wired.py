@@ -2,8 +2,8 @@
 
 from learner.errors import RunFailed
 from robot.backends.devices import Source, find_source, shortfall
-from robot.backends.seam import STILL, DeviceLost, Robot
-from robot.description import BEACON, MOTOR_PORTS
+from robot.backends.seam import LARGE_SPEED, MEDIUM_SPEED, STILL, DeviceLost, Robot
+from robot.description import ANGLE, BEACON, MOTOR_PORTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,9 @@ BRAKING_MS = 30  # from the end of a move to its readings
 SEARCH_MS = 250
 READ_TRIES = 3
 STOP_TRIES, STOP_WAIT_MS = 10, 50  # longer, together, than any pulse
+GYRO_SPAN = 65536  # it counts degrees in 16 bits. At their end it wraps or sticks, by its age
+GYRO_ZEROED_AT = 30000
+GYRO_MOST = 360  # degrees from one reading to the next, at the fastest turning that it can measure
 
 
 class WiredRobot(Robot):
@@ -23,7 +26,7 @@ class WiredRobot(Robot):
         super().__init__()
         self.identity = ""
         self.sources = []  # type: list[Source]
-        self.counts = {}  # type: dict[str, int]  # each motor's last position, by its own reckoning
+        self.counts = {}  # type: dict[str, int]  # each motor's and gyro's last count, by its own reckoning
         self.started = None  # type: float | None
 
     def connect(self, motors: "str | int") -> None:
@@ -50,7 +53,11 @@ class WiredRobot(Robot):
         if len(sources) < len(self.sensors) or any(port not in motors for port in self.ports):
             return False
         self.sources = sources
-        self.counts = {}  # a motor that was plugged in again counts from zero
+        for port in self.ports:
+            self.top_speeds[MOTOR_PORTS.index(port)] = (
+                MEDIUM_SPEED if "medium" in motors[port] else LARGE_SPEED
+            )
+        self.counts = {}  # a device that was plugged in again counts from zero
         self.prepare()
         self.pulse(STILL, 0)
         return True
@@ -78,9 +85,20 @@ class WiredRobot(Robot):
         sensor, first = source.sensor, values[0]
         if source.mode.most:
             first = min(max(first, 0), source.mode.most)
+
+        if sensor.kind == ANGLE:
+            self._note_angle(source, round(first))
+            return
         self.readings[sensor.channel] = round(first, 1) if sensor.sense.decimals else round(first)
         if sensor.kind == BEACON:
             self.readings[sensor.channel + 1] = values[1]
+
+    def _note_angle(self, source: Source, count: int) -> None:
+        """Add up its turning, so that the angle goes on smoothly wherever the gyro's own count jumps."""
+        turned = (count - self.counts.get(source.port, count) + GYRO_SPAN // 2) % GYRO_SPAN - GYRO_SPAN // 2
+        if abs(turned) <= GYRO_MOST:
+            self.readings[source.sensor.channel] += turned
+        self.counts[source.port] = count if abs(count) < GYRO_ZEROED_AT else self.zero_gyro(source)
 
     def note_position(self, port: str, count: int) -> None:
         self.encoders[MOTOR_PORTS.index(port)] += count - self.counts.get(port, count)
@@ -97,6 +115,10 @@ class WiredRobot(Robot):
 
     def prepare(self) -> None:
         """Make `ports` and `sources` ready for a pulse, or raise DeviceLost."""
+
+    def zero_gyro(self, source: Source) -> int:
+        """Take it to its other mode and back, and return its count."""
+        raise NotImplementedError
 
     def wait(self, ms: int) -> None:
         """Let this much of the robot's time pass."""

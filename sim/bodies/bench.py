@@ -3,19 +3,23 @@
 from array import array
 from typing import Any
 
-from robot.description import BEACON, DISTANCE, MOTOR_PORTS, TOUCH
-from sim.bodies.body import NO_BEACON, NO_ECHO, Body, Hub
+from robot.description import ANGLE, BEACON, COLOUR, COLOURS, DISTANCE, MOTOR_PORTS, PROXIMITY, TOUCH
+from sim.bodies.body import NO_BEACON, NO_ECHO, NOTHING_NEAR, Body, Hub
 
 SWITCH_DEGREES = 3.0  # from an end stop, within which its switch is pressed
 
 
 class Bench(Body):
-    """Touch sensors are limit switches: the first two at the first motor's low and high stop, and so on."""
+    """Touch sensors are limit switches: the first two at the first motor's low and high stop, and so on.
+
+    The first motor is also a turntable, which carries any gyro, and passes colours before any colour sensor.
+    """
 
     def __init__(self, settings: dict[str, Any], seed: int) -> None:
         super().__init__(Hub(settings, seed))
         self.room_light: float = settings["arena"]["room_light"]
         self.ports = array("i", sorted(MOTOR_PORTS.index(port) for port, _ in settings["wiring"].values()))
+        self.colours = array("i", map(COLOURS.index, settings["bench"]["colours"]))
         if travel := settings["bench"]["travel_deg"]:
             for motor in self.hub.motors:
                 motor.low, motor.high = -travel / 2, travel / 2
@@ -30,6 +34,13 @@ class Bench(Body):
             return 1.0 if self.is_at_stop(number // 2, number % 2 == 1) else 0.0, 0.0
         if kind == BEACON:
             return 0.0, NO_BEACON
+        if kind == PROXIMITY:
+            return NOTHING_NEAR, 0.0
+        if kind in (ANGLE, COLOUR):
+            table, count = self.hub.motors[self.ports[0]], len(self.colours)
+            degrees = table.angle * table.sign
+            sector = int((degrees * count / 360 + 0.5) // 1) + number
+            return self.hub.gyro(degrees) if kind == ANGLE else float(self.colours[sector % count]), 0.0
         return NO_ECHO if kind == DISTANCE else float(int(self.room_light)), 0.0
 
     def is_at_stop(self, number: int, high: bool) -> bool:

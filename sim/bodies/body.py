@@ -1,5 +1,6 @@
 """What a simulated body promises the simulator and the virtual brick."""
 
+import math
 from array import array
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,8 @@ from sim.bodies.motor import Motor
 
 NO_BEACON = -128.0
 NO_ECHO = 255.0
+PROXIMITY_CM = 0.7  # for each count of the infrared sensor
+NOTHING_NEAR = 100.0
 
 
 class Hub:
@@ -23,6 +26,9 @@ class Hub:
         self.drain: float = build["battery_drain_volts_per_hour"] / 3600
         self.dip = 0.0  # volts by which a fault holds the battery down
         self.full_speed_volts: float = settings["motors"]["full_speed_volts"]
+        self.gyro_drift: float = settings["sensors"]["gyro_drift_deg_per_s"]
+        self.drifted = 0.0  # degrees
+        self.put_back_seconds: float = build["put_back_s"]
         self.seconds = 0.0
         self.motors = tuple(Motor() for _ in MOTOR_PORTS)
         self.named: dict[str, Motor] = {}
@@ -46,7 +52,12 @@ class Hub:
 
     def wait(self, seconds: float) -> None:
         self.seconds += seconds
+        self.drifted += self.gyro_drift * seconds
         self.battery = max(self.battery - self.drain * seconds, 0.0)
+
+    def gyro(self, degrees: float) -> float:
+        """What a gyro says that has truly turned this far clockwise."""
+        return float(math.floor(degrees + self.drifted + 0.5))
 
 
 def _within(speed: float, top: float) -> float:
@@ -77,6 +88,16 @@ class Body:
         for motor in self.hub.motors:
             motor.velocity = 0.0
         self.set_out()
+
+    def answer_call(self) -> None:
+        """What a person does when the robot calls for one, between two episodes."""
+        self.wait(self.hub.put_back_seconds)
+        self.return_to_start()
+
+    def return_to_start(self) -> None:
+        """Be as it was when it was last set out."""
+        for port in range(len(self.hub.motors)):
+            self.hub.motors[port].angle = 0.0
 
     def before_pulse(self) -> None:
         """A moment at which the simulator may swap it for another."""

@@ -6,9 +6,9 @@ Both are solved exactly, so it turns as far in one slice of time as in many.
 
 import math
 
-from robot.backends.seam import MAX_SPEED
+from robot.backends.seam import LARGE_SPEED, MAX_SPEED, MEDIUM_SPEED
 
-LARGE, MEDIUM = 1050.0, 1560.0  # top speeds in degrees a second, as ev3dev's drivers give them
+LARGE, MEDIUM = LARGE_SPEED, MEDIUM_SPEED
 MEDIUM_INERTIA = 0.5  # of a large motor's
 FRICTION = 38.0  # degrees a second: the speed at which it slows a motor as much as the brake does
 NEWTON_STEPS = 30

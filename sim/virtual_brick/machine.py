@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from robot.backends.seam import CALL_HZ
 from robot.description import MOTOR_PORTS, SENSE_NAMES, SENSOR_PORTS, Sensor, sensors_of
 from sim.robot import make_body
 from sim.virtual_brick.faults import Switches
@@ -24,6 +25,7 @@ from sim.virtual_brick.parts import (
     Move,
     PluggedMotor,
     PluggedSensor,
+    gyro_count,
     models_for,
 )
 from sim.virtual_brick.screen import Screen
@@ -31,7 +33,8 @@ from sim.virtual_brick.screen import Screen
 PATIENCE = 1.0  # real seconds for which the clock stands still while a program thinks
 SLACK = 0.05  # real seconds of lateness that the next waits make up for
 MOVES_KEPT = 100_000
-PROXIMITY_CM = 0.7  # for each count of the infrared sensor
+TONES_KEPT = 1000
+PRESS_SECONDS = 1.0  # for which the person who was called holds the middle button
 
 
 class Machine:
@@ -64,6 +67,8 @@ class Machine:
 
         self.presses: deque[str] = deque()
         self.held: str | None = None
+        self.answering_until = 0.0
+        self.tones: deque[int] = deque(maxlen=TONES_KEPT)  # in hertz
         self.leds = {"red": [0, 0], "green": [255, 255]}  # left and right
         self.screen = Screen()
         self.calls = 0  # that programs have made to the kernel
@@ -152,6 +157,7 @@ class Machine:
         lamp_on = self.settings["lamp"]["on"] and not faults.on("lamp-off")
         self.body.set_light(faults.amount("room-light", arena["room_light"]) + drift, lamp_on)
         self.hub.dip = self.hub.battery - self.volts()
+        self.hub.gyro_drift = faults.amount("gyro-drift", self.settings["sensors"]["gyro_drift_deg_per_s"])
         self._plug_motors(faults.ports("unplug"), faults.ports("blocked"))
         models = NXT_SENSORS if faults.on("nxt-sensors") else EV3_SENSORS
         plugged = (
@@ -162,6 +168,9 @@ class Machine:
         if faults.on("other-ports"):
             plugged = {SENSOR_PORTS[-int(port)]: model for port, model in plugged.items()}
         self._plug_sensors(faults.ports("unplug"), plugged)
+        if counted := faults.spend("gyro-count"):
+            for sensor in self.inputs.values():
+                sensor.zero -= int(counted.value)
         if faults.spend("wrong-mode"):
             for sensor in self.inputs.values():
                 self.set_mode(sensor, sensor.model.modes[0])
@@ -182,11 +191,26 @@ class Machine:
                 self.inputs.pop(port, None)
             elif port not in self.inputs or self.inputs[port].model is not model:
                 self.inputs[port] = PluggedSensor(port, next(self.sensor_numbers), model, model.modes[0])
+                self._zero_gyro(self.inputs[port])
+
+    def _zero_gyro(self, sensor: PluggedSensor) -> None:
+        if sensor.mode.sense == "angle":
+            sensor.zero = self.body.sense(SENSE_NAMES.index("angle"), 0)[0]
 
     def set_out(self) -> None:
         """What a teacher does before each run. The hand stays as the last program left it."""
         self.body.put_back()
-        self.is_first_look, self.old_readings = True, {}
+        self.is_first_look, self.old_readings = self.sensors is None, {}
+        if self.sensors:
+            self.body.fit(self.sensors)
+
+    def sound(self, hz: int) -> None:
+        """At the call for a person, one puts the robot back, and then presses the middle button."""
+        self.tones.append(hz)
+        if hz == CALL_HZ:
+            self.body.answer_call()
+            self.driven, self.old_readings = [0.0] * len(MOTOR_PORTS), {}
+            self.answering_until = self.now + PRESS_SECONDS
 
     def run(self, motor: PluggedMotor, speed: float, ms: float | None) -> None:
         is_new_pulse = not self.running()
@@ -221,6 +245,7 @@ class Machine:
         if mode != sensor.mode:
             sensor.stale, sensor.mode = sensor.mode, mode
             sensor.ready = self.now + sensor.model.switch_seconds
+            self._zero_gyro(sensor)
 
     def read(self, sensor: PluggedSensor) -> tuple[float, ...]:
         if sensor.stale and self.now < sensor.ready - 1e-9:
@@ -234,10 +259,12 @@ class Machine:
         return self.old_readings.get((sensor.port, sense)) or self._sense(sensor.port, sense)
 
     def _sense(self, port: str, sense: str) -> tuple[float, ...]:
-        if sense == "proximity":
-            return (min(100, round(self._sense(port, "distance")[0] / PROXIMITY_CM)),)
+        if sense == "rate":  # no task asks for it
+            return (0,)
         own = (each.number for each in self.sensors or () if (each.port, each.sense.name) == (port, sense))
         values = self.body.sense(SENSE_NAMES.index(sense), next(own, 0))
+        if sense == "angle":
+            return (gyro_count(values[0] - self.inputs[port].zero, bool(self.faults.on("old-gyro"))),)
         return (*values, *(0, -128) * 3) if sense == "beacon" else values[:1]  # three channels have no beacon
 
     def volts(self) -> float:
@@ -245,6 +272,8 @@ class Machine:
 
     def button(self) -> str | None:
         """The button that is down. A press lasts for one look, after one look that finds none down."""
+        if self.now < self.answering_until:
+            return "enter"
         was, self.held = self.held, None
         if was is None and self.presses:
             self.held = self.presses.popleft()

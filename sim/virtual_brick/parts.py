@@ -26,7 +26,14 @@ class Model:
 
 
 LARGE_MOTOR, MEDIUM_MOTOR = Model("lego-ev3-l-motor", 7), Model("lego-ev3-m-motor", 8)
-COLOUR = Model("lego-ev3-color", 29, (Mode("COL-REFLECT", "reflect"), Mode("COL-AMBIENT", "ambient")), 0.03)
+COLOUR = Model(
+    "lego-ev3-color",
+    29,
+    (Mode("COL-REFLECT", "reflect"), Mode("COL-AMBIENT", "ambient"), Mode("COL-COLOR", "colour")),
+    0.03,
+)
+GYRO = Model("lego-ev3-gyro", 32, (Mode("GYRO-ANG", "angle"), Mode("GYRO-RATE", "rate")), 0.02)
+GYRO_MOST = 32767
 INFRARED = Model("lego-ev3-ir", 33, (Mode("IR-PROX", "proximity"), Mode("IR-SEEK", "beacon")), 1.1)
 EV3_SENSORS = (
     Model("lego-ev3-touch", 16, (Mode("TOUCH", "touch"),)),
@@ -47,7 +54,9 @@ def models_for(sensors: tuple[Sensor, ...], models: tuple[Model, ...]) -> dict[s
     free = (port for port in SENSOR_PORTS if all(sensor.port != port for sensor in sensors))
     return {
         sensor.port or next(free): next(
-            model for model in models if any(mode.sense == sensor.sense.name for mode in model.modes)
+            model
+            for model in (*models, COLOUR, GYRO)
+            if any(mode.sense == sensor.sense.name for mode in model.modes)
         )
         for sensor in sensors
     }
@@ -93,3 +102,11 @@ class PluggedSensor:
     mode: Mode
     ready: float = 0.0  # until then, it still gives what it gave in its last mode
     stale: Mode | None = None
+    zero: float = 0.0  # the angle from which a gyro counts
+
+
+def gyro_count(degrees: float, sticks: bool) -> float:
+    """In 16 bits, at whose end an old gyro sticks and a new one wraps."""
+    if sticks:
+        return min(max(degrees, -GYRO_MOST - 1), GYRO_MOST)
+    return (degrees + GYRO_MOST + 1) % (2 * GYRO_MOST + 2) - GYRO_MOST - 1

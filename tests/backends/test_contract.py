@@ -6,7 +6,8 @@ import pytest
 
 from bricklearn.settings import load_settings
 from learner.errors import RunFailed
-from robot.backends.seam import MAX_PULSE_MS, MAX_SPEED, STILL
+from robot.backends.seam import CALL_HZ, MAX_PULSE_MS, MAX_SPEED, STILL
+from robot.description import COLOURS
 from sim.robot import make_robot
 
 FORWARD, SPIN = (40, 0, -40, 0), (40, 0, 40, 0)
@@ -110,6 +111,34 @@ def test_reflected_light_tells_the_line_from_the_floor(build):
     assert robot.light < 15
     robot.pulse(SPIN, 300)
     assert robot.light > 50
+
+
+def test_colour_is_a_label_and_the_gyro_counts_clockwise(build):
+    senses = {"floor": "color", "heading": "angle"}
+    robot = build(senses=senses)
+    robot.open(senses, 2)
+    assert (COLOURS[robot.reading("floor")], robot.reading("heading")) == ("black", 0)
+    robot.pulse(SPIN, 300)
+    assert COLOURS[robot.reading("floor")] == "white"
+    assert robot.reading("heading") == pytest.approx(robot.encoders[0] * 56 / 114, rel=0.25)
+
+
+def test_proximity_is_a_hundredth_of_70_centimetres(build):
+    robot = build()
+    robot.open(("proximity",), 2)
+    assert robot.reading("proximity") == pytest.approx(25, abs=4)
+
+
+def test_a_beep_takes_its_time_and_only_the_call_brings_a_person(build):
+    robot = build()
+    robot.open(("distance",), 2)
+    robot.pulse(FORWARD, 400)
+    began = robot.seconds
+    robot.beep(440, 200)
+    assert 0.199 < robot.seconds - began < 0.4 and robot.reading("distance") < 13
+    robot.beep(CALL_HZ, 200)
+    assert robot.seconds - began > 8 and robot.reading("distance") == pytest.approx(17.5, abs=4)
+    assert robot.is_button_down()
 
 
 def test_a_missing_motor_is_refused_only_if_needed_and_otherwise_does_nothing(build):

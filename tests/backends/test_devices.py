@@ -96,3 +96,43 @@ def test_the_rechargeable_pack_is_told_from_cells_once_it_matters(make_bench, ro
     bench.hardware.switch_on(f"battery={volts}")
     robot.pulse(*SPIN)
     assert (robot.battery, robot.rechargeable) == (volts, pack)
+
+
+GYRO = {"heading": "angle:2"}
+
+
+@pytest.mark.parametrize("faults", [(), ("old-gyro",)])
+@pytest.mark.parametrize("count", [29_900, 32_760])
+def test_the_heading_goes_on_smoothly_at_the_end_of_the_gyros_count(make_bench, route, count, faults):
+    headings = []
+    for its_faults in ((), (f"gyro-count={count}", *faults)):
+        robot = make_bench(*its_faults, senses=GYRO).robot(route)
+        robot.open(GYRO, 2)
+        for _ in range(5):
+            robot.pulse(*SPIN)
+        headings.append(robot.reading("heading"))
+    assert headings[0] > 200 and headings[1] == pytest.approx(headings[0], abs=3)
+
+
+def test_a_gyro_that_is_plugged_in_again_goes_on_from_its_last_heading(make_bench, route):
+    bench = make_bench(senses=GYRO)
+    robot = bench.robot(route)
+    robot.open(GYRO, 2)
+    robot.pulse(*SPIN)
+    before = robot.reading("heading")
+    bench.hardware.switch_on("unplug=2+1")
+    with pytest.raises(DeviceLost, match="gyro"):
+        robot.pulse((0, 0, 0, 0), 0)
+    bench.until(robot.reconnect)
+    assert robot.reading("heading") == before > 40
+    robot.pulse(*SPIN)
+    assert robot.reading("heading") > before + 40
+
+
+def test_a_beep_is_heard_and_no_button_is_down(make_bench, route):
+    bench = make_bench()
+    robot = bench.robot(route)
+    robot.open((), 2)
+    robot.beep(440, 100)
+    assert list(bench.hardware.machine.tones) == [440]
+    assert not robot.is_button_down()

@@ -3,8 +3,8 @@
 import math
 import time
 
-from robot.backends.devices import KINDS
-from robot.backends.seam import CELLS_EMPTY_VOLTS, FULL_VOLTS, PACK_EMPTY_VOLTS, DeviceLost
+from robot.backends.devices import GYRO_RATE, KINDS, Source
+from robot.backends.seam import CELLS_EMPTY_VOLTS, FULL_VOLTS, PACK_EMPTY_VOLTS, STILL, DeviceLost
 from robot.backends.stock import bytecode as op
 from robot.backends.stock.bytecode import LAYER, DirectCommand
 from robot.backends.stock.link import Link, NoReply, Transport
@@ -22,6 +22,7 @@ REPLY_SECONDS = 1.0
 FIRST_REPLY_SECONDS = 5.0  # Bluetooth connects only when it is first used
 
 REREAD_MS = 20
+VOLUME = 30
 TEXT_BYTES = 16
 ALL_OUTPUTS = 0b1111
 NO_DEVICE = (125, 126, 127)  # still being recognised, nothing there, a fault in the port
@@ -159,6 +160,27 @@ class StockRobot(WiredRobot):
 
     def _note_battery(self, volts: float, percent: int) -> None:
         self.battery, self.rechargeable = round(volts, 2), _is_pack(volts, percent)
+
+    def zero_gyro(self, source: Source) -> int:
+        request = DirectCommand()
+        for mode in (GYRO_RATE, source.mode):
+            where = LAYER, _address(source.port), op.KEEP_TYPE
+            request.add(op.INPUT_DEVICE, op.READY_SI, *where, mode.number, 1, "f")
+        _, count = self._ask(request, 2 * READ_SECONDS)
+        if math.isnan(count):
+            raise loose(source.label)
+        return round(count)
+
+    def beep(self, hz: int, ms: int) -> None:
+        request = DirectCommand()
+        request.add(op.SOUND, op.TONE, VOLUME, hz, ms)
+        self._ask(request)
+        self.pulse(STILL, ms)
+
+    def is_button_down(self) -> bool:
+        request = DirectCommand()
+        request.add(op.UI_BUTTON, op.PRESSED, op.ENTER_BUTTON, "b")
+        return bool(next(self._ask(request)))
 
     def wait(self, ms: int) -> None:
         request = DirectCommand()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from learner.errors import BadInput
-from robot.description import AMBIENT, BEACON, REFLECT, TOUCH, Sensor
+from robot.description import AMBIENT, ANGLE, BEACON, COLOUR, PROXIMITY, REFLECT, TOUCH, Sensor
 from sim.bodies.body import Body, Hub
 from sim.bodies.wheeled.chassis import Chassis
 from sim.bodies.wheeled.placement import Placement
@@ -29,7 +29,7 @@ class WheeledBody(Body):
 
     def fit(self, sensors: tuple[Sensor, ...]) -> None:
         """A robot that looks down is meant to be on the track."""
-        self.on_track = any(sensor.kind == REFLECT for sensor in sensors)
+        self.on_track = any(sensor.kind in (REFLECT, COLOUR) for sensor in sensors)
         if self.on_track:
             self.clear_floor()
             self.placement.start_on_track()
@@ -49,6 +49,10 @@ class WheeledBody(Body):
         self.on_track = False
         super().put_back()
 
+    def return_to_start(self) -> None:
+        chassis = self.chassis
+        chassis.place(chassis.start_x, chassis.start_y, chassis.start_heading)
+
     def drive(self, speeds: Sequence[float]) -> None:
         self.hub.power(speeds)
         self.chassis.draw_grip()
@@ -67,7 +71,11 @@ class WheeledBody(Body):
             return float(sensors.reflect()), 0.0
         if kind == BEACON:
             return sensors.beacon()
-        return sensors.ultrasonic(), 0.0
+        if kind == ANGLE:
+            return self.hub.gyro(sensors.turned()), 0.0
+        if kind == COLOUR:
+            return float(sensors.colour()), 0.0
+        return sensors.proximity() if kind == PROXIMITY else sensors.ultrasonic(), 0.0
 
     def set_light(self, room_light: float, lamp_on: bool) -> None:
         self.sensors.room_light, self.sensors.lamp_on = room_light, lamp_on

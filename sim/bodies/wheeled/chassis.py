@@ -29,6 +29,8 @@ class Chassis:
         self.bumper_cos = math.cos(math.radians(build["bumper_half_angle_deg"]))
         self.x = self.y = self.heading = self.sin = 0.0
         self.cos = self.left_grip = self.right_grip = 1.0
+        self.start_x = self.start_y = self.start_heading = 0.0  # where it was last placed
+        self.placed_turn = 0.0  # the part of its heading that came of being placed, and that no gyro felt
         self.free = 0.0  # it can go at least this far without touching anything
         self.catch: float = build["catch"]
         self.rubbing = False  # along a wall, which had its one chance to catch it
@@ -45,6 +47,8 @@ class Chassis:
 
     def place(self, x: float, y: float, heading: float) -> None:
         self.x, self.y, self.free = x, y, 0.0
+        self.start_x, self.start_y, self.start_heading = x, y, heading
+        self.placed_turn += heading - self.heading
         self.rubbing = self.caught = False
         self._face(heading)
         self.trail.restart(x, y, heading)

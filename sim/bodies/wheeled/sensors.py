@@ -6,11 +6,13 @@ The bumper tells of this moment. The others are late, and tell of the pose on th
 import math
 from typing import Any
 
+from robot.description import COLOURS
 from sim.arena.floor_plan import FAR
 from sim.arena.track import Track
-from sim.bodies.body import NO_BEACON, NO_ECHO
+from sim.bodies.body import NO_BEACON, NO_ECHO, PROXIMITY_CM
 from sim.bodies.wheeled.chassis import Chassis
 
+BLACK, WHITE = COLOURS.index("black"), COLOURS.index("white")
 BEACON_REACH = 200.0  # centimetres, at which it reads 100
 BEACON_HALF_VIEW = math.radians(60)  # at which its heading reads 25
 ECHO_COS, ECHO_SIN = math.cos(math.radians(15)), math.sin(math.radians(15))  # half the ultrasonic cone
@@ -71,6 +73,21 @@ class Sensors:
         trail.look_back()
         x, y = trail.x + trail.cos * self.floor_ahead, trail.y + trail.sin * self.floor_ahead
         return self._count(self.track.reflection(x, y))
+
+    def colour(self) -> int:
+        return BLACK if self.reflect() < (self.track.line + self.track.floor) / 2 else WHITE
+
+    def turned(self) -> float:
+        """Degrees clockwise, by its own driving."""
+        self.trail.look_back()
+        return math.degrees(self.chassis.placed_turn - self.trail.heading)
+
+    def proximity(self) -> float:
+        """From the bumper to whatever is straight ahead, in the infrared sensor's counts."""
+        trail = self.trail
+        trail.look_back()
+        length, _ = self.chassis.arena.ray(trail.x, trail.y, trail.cos, trail.sin, 1.0, 0.0)
+        return float(self._count((length - self.chassis.radius) / PROXIMITY_CM))
 
     def floor_spot(self) -> tuple[float, float]:
         chassis = self.chassis

@@ -16,7 +16,7 @@ class Trail:
         self.notes = reals(NOTES * FIELDS)
         self.newest = 0
         self.now = 0.0
-        self.x = self.y = self.sin = 0.0
+        self.x = self.y = self.heading = self.sin = 0.0
         self.cos = 1.0
 
     def restart(self, x: float, y: float, heading: float) -> None:
@@ -48,7 +48,7 @@ class Trail:
         self.x = notes[early + 1] + (notes[late + 1] - notes[early + 1]) * share
         self.y = notes[early + 2] + (notes[late + 2] - notes[early + 2]) * share
         heading = notes[early + 3] + (notes[late + 3] - notes[early + 3]) * share
-        self.cos, self.sin = math.cos(heading), math.sin(heading)
+        self.heading, self.cos, self.sin = heading, math.cos(heading), math.sin(heading)
 
     def offset(self, x: float, y: float) -> tuple[float, float]:
         """How far a point was ahead of the robot's centre, and how far to its left."""

@@ -8,6 +8,7 @@ import errno
 import select
 import socket
 import socketserver
+import struct
 import time
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ from sim.virtual_brick.linux.sysfs import MOTORS, Sysfs
 from sim.virtual_brick.machine import Machine
 
 BUTTON_REST = 0.005  # real seconds, so that waiting for a person is no busy loop at a high speed
+TONE_EVENT = (0x12, 0x02)  # EV_SND, SND_TONE
 
 
 class Program:
@@ -66,6 +68,10 @@ class Program:
                     self._write(names, text.strip())
                 case "buttons":
                     return machine.button() or ""
+                case "sound":
+                    *_, kind, code, hz = struct.unpack("llHHi", bytes.fromhex(text))
+                    if (kind, code) == TONE_EVENT and hz:
+                        machine.sound(hz)
                 case "screen":
                     machine.screen.write(bytes.fromhex(text).decode("latin-1"))
                 case "font":

@@ -78,9 +78,7 @@ class Firmware:
             0x86: lambda ops: self._wait((ops.numbers("I")[0] - self._milliseconds()) / 1000),
             0x87: lambda ops: ops.give("i", round((machine.now - self.began) * 1000)),
             0x90: lambda ops: ops.give("b", 30),
-            0x94: lambda ops: ops.numbers(
-                {0: "", 1: "bhh"}[ops.numbers("b")[0]]
-            ),  # a sound that nobody hears
+            0x94: self._sound,
             0x99: self._input_device,
             0xA2: self._motors,
             0xA3: self._stop,
@@ -150,6 +148,10 @@ class Firmware:
             raise Refused
         green, red = pattern > 0 and pattern % 3 != 2, pattern > 0 and pattern % 3 != 1
         self.machine.leds = {"red": [255 * red] * 2, "green": [255 * green] * 2}
+
+    def _sound(self, operands: Operands) -> None:
+        if tone := operands.numbers({0: "", 1: "bhh"}[operands.numbers("b")[0]]):
+            self.machine.sound(tone[1])
 
     def _ui_button(self, operands: Operands) -> None:
         what, number = operands.numbers("bb")

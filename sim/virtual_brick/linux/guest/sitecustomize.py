@@ -1,6 +1,6 @@
 """Makes the Python that loads this believe that it is on an EV3. Plain Python 3.5.
 
-Paths in /sys/class, the buttons and the screen lead to the virtual brick's kernel.py, files can meet a
+Paths in /sys/class, the buttons, speaker and screen lead to the virtual brick's kernel.py, files can meet a
 failing card, and once the program has written to a device its clock is the robot's. Nothing is changed in
 python-ev3dev2 or in the program.
 """
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SYSFS, SCREEN, BUTTONS = "/sys/class", "/dev/tty", "/dev/input/by-path/platform-gpio_keys-event"
+SPEAKER = "/dev/input/by-path/platform-sound-event"
 KEY_CODES = {"up": 103, "down": 108, "left": 105, "right": 106, "enter": 28}
 CARD_ERRORS = {b"card-full": errno.ENOSPC, b"card-read-only": errno.EROFS}
 SAMPLER_SECONDS = 0.05
@@ -95,6 +96,12 @@ class Screen(io.RawIOBase):
         return len(data)
 
 
+class Speaker(io.RawIOBase):
+    def write(self, data: "Any") -> int:
+        kernel.call(b"sound", text=data.hex().encode())
+        return len(data)
+
+
 class CardFile(io.FileIO):
     """A file that is being written. It knows how much of it a power cut would spare."""
 
@@ -164,6 +171,8 @@ def open_raw(path: "Any", mode: str = "r", *more: "Any", **options: "Any") -> "A
 
 @replacing(builtins, "open")
 def open_any(file: "Any", mode: str = "r", buffering: int = -1, *more: "Any", **options: "Any") -> "Any":
+    if file == SPEAKER:
+        return Speaker()
     if file in (SCREEN, BUTTONS):
         return Screen() if file == SCREEN else DeviceFile(file.encode())
     if within_sysfs(file):
