@@ -28,6 +28,7 @@ from robot.wheeled.commands import STANDARD_WIRING, WHEELS, parse_wheeled_wiring
 
 MAX_BYTES = 100_000
 REHEARSAL_STEPS = 3000
+REHEARSAL_ROBOT_SECONDS = 2000  # long motions end it sooner
 PATIENCE_SECONDS = 5.0  # for one call into the file; a rehearsal also ends by then
 
 
@@ -97,11 +98,19 @@ def _misreadings(tree: ast.Module, task: TaskFile) -> Iterator[tuple[int, object
 
     motors = [motor for motor in task.motors if task.wiring or motor not in WHEELS]
     known = {*vars(Now()), *task.names["MEMORY"], *motors, *(sensor.name for sensor in task.sensors)}
+    colours = {sensor.name for sensor in task.sensors if sensor.kind == COLOUR}
     for node in nodes:
         if isinstance(node, ast.Attribute) and (name := reading(node)) and name not in known:
             senses = [repr(sense.name) for sense in SENSES if sense.usual_name == name]
             advice = f"To read {name}, add {' or '.join(senses)} to SENSES."
             yield node.lineno, advice if senses else unknown("reading or MEMORY name", name, known)
+        elif isinstance(node, ast.Compare) and reading(node.left) in colours:
+            for side in node.comparators:
+                for part in [side, *getattr(side, "elts", ())]:
+                    if isinstance(word := getattr(part, "value", None), str) and word not in COLOURS:
+                        yield node.lineno, unknown("colour", word, COLOURS)
+                    elif isinstance(word, str) and isinstance(side, ast.Set):
+                        yield node.lineno, 'List colours in round brackets, as in ("red", "blue").'
         elif isinstance(node, ast.Compare) and reading(node.left) == "action":
             constants = (part for side in node.comparators for part in [side, *getattr(side, "elts", ())])
             if any(isinstance(part, ast.Constant) and isinstance(part.value, str) for part in constants):
@@ -153,6 +162,7 @@ class RehearsalRobot(Robot):
 
     def pulse(self, speeds: Sequence[int], ms: int) -> None:
         rng = self.rng
+        self.seconds += ms / 1000
         if rng.random() < 0.4:
             for sensor in self.sensors:
                 for channel, value in enumerate(self._any_reading(sensor.kind), sensor.channel):
@@ -192,7 +202,11 @@ def _rehearse(task: TaskFile, choice: TaskChoice) -> None:
     trial = Trial(world, catalogue.make_learner(plan["learner"], world.percepts, world.actions))
     end = time.monotonic() + PATIENCE_SECONDS
     try:
-        while trial.steps < REHEARSAL_STEPS and time.monotonic() < end:
+        while (
+            trial.steps < REHEARSAL_STEPS
+            and robot.seconds < REHEARSAL_ROBOT_SECONDS
+            and time.monotonic() < end
+        ):
             trial.step()
     except BadInput as mistake:
         sample = [f"{sensor.name} {robot.value(index):g}" for index, sensor in enumerate(robot.sensors)]

@@ -15,7 +15,7 @@ SEARCH_MS = 250
 READ_TRIES = 3
 STOP_TRIES, STOP_WAIT_MS = 10, 50  # longer, together, than any pulse
 GYRO_SPAN = 65536  # it counts degrees in 16 bits. At their end it wraps or sticks, by its age
-GYRO_ZEROED_AT = 30000
+GYRO_ZEROED_AT_REST, GYRO_ZEROED_ANYHOW = 16000, 32400  # it misses what it turns while being zeroed
 GYRO_MOST = 360  # degrees from one reading to the next, at the fastest turning that it can measure
 
 
@@ -98,7 +98,8 @@ class WiredRobot(Robot):
         turned = (count - self.counts.get(source.port, count) + GYRO_SPAN // 2) % GYRO_SPAN - GYRO_SPAN // 2
         if abs(turned) <= GYRO_MOST:
             self.readings[source.sensor.channel] += turned
-        self.counts[source.port] = count if abs(count) < GYRO_ZEROED_AT else self.zero_gyro(source)
+        limit = GYRO_ZEROED_ANYHOW if turned else GYRO_ZEROED_AT_REST
+        self.counts[source.port] = count if abs(count) < limit else self.zero_gyro(source)
 
     def note_position(self, port: str, count: int) -> None:
         self.encoders[MOTOR_PORTS.index(port)] += count - self.counts.get(port, count)

@@ -78,19 +78,23 @@ class StepLog(Watcher):
             ",{}:{}".format(json.dumps(name).replace("%", "%%"), form) for name, form in world.columns + idle
         )
         self.template = STEP + "".join(fields) + "}\n"
+        if any(form == "%.10g" for _, form in world.columns):  # a task's MEMORY, which may hold no number
+            self.add = lambda lines: journal.add(lines.replace('":nan', '":null'))
+        else:
+            self.add = journal.add
         self.steps = 0
         self.episode = 0
         self.in_episode = False
 
     def saw(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         self.world.record(self.row, 0)
-        self.journal.add(self._line(self.steps + 1, (percept, action, reward, after, outcome, *self.row)))
+        self.add(self._line(self.steps + 1, (percept, action, reward, after, outcome, *self.row)))
         self.steps += 1
 
     def write(self, rows: "Iterable[Any]") -> None:
         """Each row is a step's percept, action, reward, next percept and outcome, then its columns."""
         lines = [self._line(number, row) for number, row in enumerate(rows, self.steps + 1)]
-        self.journal.add("".join(lines))
+        self.add("".join(lines))
         self.steps += len(lines)
 
     def _line(self, number: int, row: "tuple[float, ...]") -> str:

@@ -1,28 +1,28 @@
-"""The task and the world that a task file's constants and functions describe."""
+"""The task that a task file's constants and functions describe."""
 
-from learner.contracts import FAILED, GOAL, GOING, NO_ACTION, integers
-from robot.description import is_wheeled, parse_wiring, senses_of, sensors_of
+from robot.description import ANGLE, COLOUR, is_wheeled, parse_wiring, senses_of, sensors_of
 from robot.monitor import RobotMonitor
-from robot.motors import Motors
-from robot.tasks.parts import Now, Pulse
+from robot.tasks.parts import ASK, Now, Pulse
+from robot.tasks.scripted_world import ScriptedMonitor, ScriptedWorld, SelfFreeingMonitor, SelfFreeingWorld
 from robot.tasks.task import RobotTask
 from robot.wheeled.commands import MOTORS, WHEELS
 from robot.wheeled.drive import wheels_first
 from robot.wheeled.setup import find_wiring
-from robot.wheeled.world import WheeledMonitor, WheeledWorld
-from robot.world import RobotWorld
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from robot.documents import Description, Setup, Wiring
+    from robot.backends.seam import Robot
+    from robot.documents import Description, Plan, Setup, Wiring
+    from robot.person import Person
     from robot.session import Session
 
     Names = dict[str, Any]  # the globals of a task file
 
-FUNCTIONS = ("percept", "reward", "succeeded", "failed")
-DEFAULTS = {"MOTORS": {}, "LEARNER": "q", "MEMORY": {}, "LIMIT": 0, "RESET": (), "UNDO": 0}  # type: Names
+FUNCTIONS = ("percept", "reward", "succeeded", "failed", "must_stop")
+DEFAULTS = {"MOTORS": {}, "LEARNER": "q", "MEMORY": {}, "LIMIT": 0, "RESET": (), "SAFE_RANGE": {}, "UNDO": 0}  # type: Names
+MAX_MEMORY_COLUMNS = 50
 
 
 def wiring_in(motors: "dict[str, str]") -> "Wiring":
@@ -31,38 +31,71 @@ def wiring_in(motors: "dict[str, str]") -> "Wiring":
 
 
 class ScriptedTask(RobotTask):
+    colour_type = int  # type: type[int]
+
     def __init__(self, names: "Names") -> None:
         """The file's functions become methods of its own kind of `Now`, so that they compile."""
         self.names = names = dict(DEFAULTS, **names)
         self.learner = names["LEARNER"]
         self.sensors = sensors_of(names["SENSES"])
         self.wiring = wiring_in(names["MOTORS"]) or None
+        self.motions = [
+            motion for key in ("ACTIONS", "RESET") for each in names[key] for motion in each.motions
+        ]
+        # Only a robot that does no more than pulse its usual motors may drive off by itself when wedged.
+        self.frees_itself = not self.wiring and all(isinstance(each, Pulse) for each in names["ACTIONS"])
+        numbers = (name for name, first in names["MEMORY"].items() if isinstance(first, (int, float)))
+        self.logged_memory = sorted(numbers)[:MAX_MEMORY_COLUMNS]
         if self.wiring:
             self.motors = wheels_first(self.wiring) if is_wheeled(self.wiring) else sorted(self.wiring)
         else:
-            has_hand = any("hand" in pulse.speeds for key in ("ACTIONS", "RESET") for pulse in names[key])
+            has_hand = any("hand" in motion.motors for motion in self.motions)
             self.motors = list(MOTORS if has_hand else WHEELS)
         methods = {name: names[name] for name in FUNCTIONS if name in names}
-        self.now_class = type("Now", (Now,), dict(methods, _read=self._reader()))
+        if "must_stop" in methods:
+            methods["_must_stop"] = methods.pop("must_stop")
+        self.now_class = type("Now", (Now,), dict(methods, _read=self._reader(), _record=self.recorder()))
+
+    def recorder(self) -> "Any":
+        """A method that writes MEMORY into a row of the log."""
+        lines = ["row[start + {}] = now.{}".format(*pair) for pair in enumerate(self.logged_memory)]
+        return self._method("row, start", lines)
+
+    def _method(self, parameters: str, lines: "list[str]") -> "Any":
+        scope = {"__name__": __name__, "colour": self.colour_type}  # type: Names
+        exec("\n    ".join(["def method(now, {}):".format(parameters), "pass", *lines]), scope)
+        return scope["method"]
 
     def _reader(self) -> "Any":
         """A method that copies each reading to its name. Compiled code cannot look a name up."""
-        lines = ["def _read(now, robot, motors):", "pass"]
+        lines = []
         for index, sensor in enumerate(self.sensors):
-            kind = "float" if sensor.sense.decimals else "int"
-            lines.append("now.{} = {}(robot.value({}))".format(sensor.name, kind, index))
+            kind = "float" if sensor.sense.decimals else "colour" if sensor.kind == COLOUR else "int"
+            value = "gyros.angle({2})" if sensor.kind == ANGLE else "{0}(robot.value({1}))"
+            lines.append("now.{} = ".format(sensor.name) + value.format(kind, index, sensor.number))
         for index, motor in enumerate(self.motors):
             if self.wiring or motor not in WHEELS:
                 lines.append("now.{} = motors.degrees({})".format(motor, index))
-        scope = {"__name__": __name__}  # type: Names
-        exec("\n    ".join(lines), scope)
-        return scope["_read"]
+        return self._method("robot, motors, gyros", lines)
 
     def describe(self, settings: "dict[str, Any]") -> "Description":
         return {"motors": self.motors, "senses": senses_of(self.sensors)}
 
     def rule_names(self) -> "tuple[tuple[str, ...], tuple[str, ...]]":
         return tuple(self.names["PERCEPTS"]), tuple(pulse.name for pulse in self.names["ACTIONS"])
+
+    def open(
+        self, robot: "Robot", plan: "Plan", person: "Person | None" = None, *more: "Any", **named: "Any"
+    ) -> "Session":
+        """Angles count from where the robot is opened, so first it must be where the file expects it."""
+        if person and self.names["SAFE_RANGE"]:
+            motors = " and ".join(sorted(self.names["SAFE_RANGE"]))
+            person.request(
+                "Put the robot at its start, with {} where 0 degrees is meant to be.".format(motors)
+            )
+        elif person and any(motion.kind == ASK for motion in self.motions):
+            person.request("Put the robot at its start, and stay with it: it beeps when it needs you.")
+        return super().open(robot, plan, person, *more, **named)
 
     def set_up(self, session: "Session") -> "Setup":
         wiring = self.declared_wiring(session.plan)
@@ -71,82 +104,8 @@ class ScriptedTask(RobotTask):
         return {"wiring": wiring, "calibration": None}
 
     def world(self, session: "Session", setup: "Setup") -> "ScriptedWorld":
-        kind = WheeledScriptedWorld if is_wheeled(self.motors) else ScriptedWorld
+        kind = SelfFreeingWorld if self.frees_itself else ScriptedWorld
         return kind(self, session, setup["wiring"])
 
     def monitor(self, session: "Session", world: "Any") -> RobotMonitor:
-        return (WheeledMonitor if is_wheeled(self.motors) else RobotMonitor)(session, world)
-
-
-class WiredPulse:
-    """A `Pulse` as speeds by port."""
-
-    def __init__(self, pulse: Pulse, motors: Motors) -> None:
-        self.speeds = motors.by_port(pulse.speeds)
-        self.reverse = motors.by_port({name: -speed for name, speed in pulse.speeds.items()})
-        self.ms = pulse.ms
-
-
-class ScriptedWorld(RobotWorld):
-    def __init__(self, task: ScriptedTask, session: "Session", wiring: "Wiring") -> None:
-        RobotWorld.__init__(self, session, Motors(session.robot, wiring, task.motors, watched=len(wiring)))
-        self.follow(task)
-
-    def follow(self, task: ScriptedTask) -> None:
-        names = task.names
-        self.percept_names, self.action_names = task.rule_names()
-        self.percepts, self.actions = len(self.percept_names), len(self.action_names)
-        self.limit = names["LIMIT"]
-        self.pulses = tuple(WiredPulse(pulse, self.motors) for pulse in (*names["ACTIONS"], *names["RESET"]))
-        self.trail = integers(names["UNDO"])  # the latest actions, in a ring
-        self.outcome = GOING
-        self.now = task.now_class()
-        self.now._read(self.robot, self.motors)
-        for name in sorted(names["MEMORY"]):
-            setattr(self.now, name, names["MEMORY"][name])
-
-    def reset(self) -> int:
-        now = self.now
-        if self.outcome == FAILED:
-            for back in range(min(now.steps, len(self.trail))):
-                pulse = self.pulses[self.trail[(now.steps - 1 - back) % len(self.trail)]]
-                self.motors.pulse(pulse.reverse, pulse.ms)
-        if now.steps:
-            for index in range(self.actions, len(self.pulses)):
-                self.motors.pulse(self.pulses[index].speeds, self.pulses[index].ms)
-        self.outcome, now.steps = GOING, 0
-        self.sense(NO_ACTION)
-        return now.percept()
-
-    def step(self, action: int) -> "tuple[int, float, int]":
-        now, pulse = self.now, self.pulses[action]
-        self.perform(pulse.speeds, pulse.ms)
-        if len(self.trail):
-            self.trail[now.steps % len(self.trail)] = action
-        now.steps += 1
-        self.sense(action)
-        percept, reward = now.percept(), float(now.reward())
-        self.outcome = FAILED if now.failed() else GOAL if now.succeeded() else GOING
-        return percept, reward, self.outcome
-
-    def sense(self, action: int) -> None:
-        now = self.now
-        now.action, now.stalled = action, action != NO_ACTION and self.stalled
-        now._read(self.robot, self.motors)
-        self.sense_travel()
-
-    def sense_travel(self) -> None:
-        """Only wheels can tell."""
-
-
-class WheeledScriptedWorld(ScriptedWorld, WheeledWorld):
-    def __init__(self, task: ScriptedTask, session: "Session", wiring: "Wiring") -> None:
-        WheeledWorld.__init__(self, session, wiring)
-        self.follow(task)
-
-    def sense_travel(self) -> None:
-        now = self.now
-        if now.action == NO_ACTION or self.freed:  # the learner gets no credit for motion it did not choose
-            now.advanced = now.turned = 0.0
-        else:
-            now.advanced, now.turned = self.drive.advanced, self.drive.spun
+        return (SelfFreeingMonitor if self.frees_itself else ScriptedMonitor)(session, world)

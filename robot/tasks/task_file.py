@@ -4,10 +4,11 @@ import sys
 from keyword import iskeyword
 
 from learner.errors import BadInput, RunFailed, unknown
-from robot.description import SENSOR_PORTS, sensors_of
-from robot.tasks.parts import Now, Pulse
-from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, ScriptedWorld, wiring_in
-from robot.wheeled.commands import MOTORS
+from robot.description import SENSOR_PORTS, is_wheeled, sensors_of
+from robot.tasks.parts import ASK, MAX_DEGREES, SPIN, TRAVEL, Action, Colour, Now
+from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, wiring_in
+from robot.tasks.scripted_world import COLUMNS, ScriptedWorld
+from robot.wheeled.commands import MOTORS, WHEELS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,33 +23,14 @@ REQUIRED = ("SENSES", "PERCEPTS", "ACTIONS", "percept", "reward")
 MAX_COUNTS = {"LIMIT": 10**9, "UNDO": 100}
 MAX_ITEMS = {"PERCEPTS": 100000, "ACTIONS": 100, "RESET": 100}
 MAX_REWARD = 1e9
-# Names that no sensor or motor can have, besides those of `Now`: the log's own columns, and Pulse's.
-TAKEN = [
-    "step",
-    "episode",
-    "percept",
-    "action",
-    "reward",
-    "after",
-    "outcome",
-    "t",
-    "battery",
-    "freed",
-    "A",
-    "B",
-    "C",
-    "D",
-    "encoder_A",
-    "encoder_B",
-    "encoder_C",
-    "encoder_D",
-    "name",
-    "ms",
-    "self",
-]
+NOT_A_NUMBER = float("nan")
+# Names that no sensor or motor can have, besides those of `Now`: the log's own columns, and the motions'.
+TAKEN = (*COLUMNS, "name", "ms", "self", "speed")
 
 
 class TaskFile(ScriptedTask):
+    colour_type = Colour
+
     def __init__(self, label: str, source: str, quiet: bool = False) -> None:
         """Run the source, and check what it defines. `quiet` silences its prints."""
         self.label = label
@@ -68,6 +50,19 @@ class TaskFile(ScriptedTask):
         world = ScriptedTask.world(TaskFile(self.label, self.source, self.quiet), session, setup)
         world.compiles = False
         return world
+
+    def recorder(self) -> "Any":
+        """A user's MEMORY may have any names, and come to hold anything."""
+        logged = self.logged_memory
+
+        def record(now: Now, row: "Any", start: int) -> None:
+            for column, name in enumerate(logged, start):
+                value = getattr(now, name, None)
+                row[column] = (
+                    value if isinstance(value, (int, float)) and abs(value) < 1e300 else NOT_A_NUMBER
+                )
+
+        return record
 
     def execute(self) -> "Names":
         names = {"__name__": "task", "print": self.print}
@@ -115,14 +110,28 @@ class TaskFile(ScriptedTask):
                     check_value(name, names[name])
             except BadInput as problem:
                 raise self.mistake(self.line_of(name), problem) from None
+        self.check_motors(names)
         self.check_names(names)
 
-    def check_names(self, names: "Names") -> None:
-        """A pulse names only motors that there are, and no two attributes of `now` share a name."""
+    def check_motors(self, names: "Names") -> None:
+        """Motions and safe ranges name only motors that there are."""
         motors = sorted(names["MOTORS"]) or list(MOTORS)
-        for pulse in (*names["ACTIONS"], *names["RESET"]):
-            for motor in sorted(set(pulse.speeds) - set(motors)):
-                raise self.mistake(pulse.line, unknown("motor", motor, motors))
+        for part in ("ACTIONS", "RESET"):
+            for motion in (motion for action in names[part] for motion in action.motions):
+                if motion.kind == ASK and part == "ACTIONS":
+                    raise self.mistake(motion.line, "Ask belongs in RESET, not in ACTIONS.")
+                if motion.kind in (TRAVEL, SPIN) and not is_wheeled(motors):
+                    raise self.mistake(motion.line, "Travel and Spin need motors named left and right.")
+                for motor in sorted(set(motion.motors) - set(motors)):
+                    raise self.mistake(motion.line, unknown("motor", motor, motors))
+        for motor in sorted(names["SAFE_RANGE"]):
+            if motor not in motors:
+                raise self.mistake(self.line_of("SAFE_RANGE"), unknown("motor", motor, motors))
+            if motor in WHEELS and is_wheeled(motors):
+                raise self.mistake(self.line_of("SAFE_RANGE"), "A wheel cannot have a safe range.")
+
+    def check_names(self, names: "Names") -> None:
+        """No two attributes of `now` share a name."""
         taken = {*FUNCTIONS, *vars(Now())} - ({"hand"} & set(names["MOTORS"]))
         sensors = [sensor.name for sensor in sensors_of(names["SENSES"])]
         for part, new in (("MOTORS", names["MOTORS"]), ("SENSES", sensors), ("MEMORY", names["MEMORY"])):
@@ -166,7 +175,7 @@ def as_reward(value: "Any") -> float:
 
 def as_truth(value: "Any") -> bool:
     if value is not None and not isinstance(value, int):
-        raise BadInput("succeeded and failed must return True or False, not {!r}.".format(value))
+        raise BadInput("succeeded, failed and must_stop must return True or False, not {!r}.".format(value))
     return bool(value)
 
 
@@ -203,6 +212,14 @@ def check_value(name: str, value: "Any") -> None:
     elif name == "MEMORY":
         if not isinstance(value, dict) or not all(isinstance(key, str) for key in value):
             raise BadInput('MEMORY must give names their first values, as in {"side": 0}.')
+    elif name == "SAFE_RANGE":
+        if not isinstance(value, dict) or not all(
+            isinstance(key, str) and is_range(value[key]) for key in value
+        ):
+            raise BadInput(
+                'SAFE_RANGE must give motors their least and most degrees, as in {"elbow": (-40, 60)}. '
+                "Each starts at 0, which must lie in its range."
+            )
     elif name == "MOTORS":
         check_table(name, value, '{"shoulder": "A+", "elbow": "D-"}')
         wiring_in(value)
@@ -212,6 +229,14 @@ def check_value(name: str, value: "Any") -> None:
         if len(value) > len(SENSOR_PORTS):
             raise BadInput("SENSES may hold at most {} sensors.".format(len(SENSOR_PORTS)))
         sensors_of(value)
+
+
+def is_range(ends: "Any") -> bool:
+    is_pair = isinstance(ends, (list, tuple)) and [isinstance(end, (int, float)) for end in ends] == [
+        True,
+        True,
+    ]
+    return is_pair and -MAX_DEGREES <= ends[0] <= 0 <= ends[1] <= MAX_DEGREES and ends[0] < ends[1]
 
 
 def check_table(name: str, table: "Any", example: str) -> None:
@@ -225,7 +250,9 @@ def check_table(name: str, table: "Any", example: str) -> None:
 
 
 def check_list(name: str, items: "Any") -> None:
-    kind, word = (Pulse, "Pulses") if name in ("ACTIONS", "RESET") else (str, "names in quotes")
+    kind, word = (
+        (Action, "Pulses or other motions") if name in ("ACTIONS", "RESET") else (str, "names in quotes")
+    )
     if not isinstance(items, (list, tuple)) or not all(isinstance(item, kind) for item in items):
         raise BadInput("{} must be a list of {}, in square brackets.".format(name, word))
     fewest = 1 if name in ("PERCEPTS", "ACTIONS") else 0

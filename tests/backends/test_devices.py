@@ -102,7 +102,7 @@ GYRO = {"heading": "angle:2"}
 
 
 @pytest.mark.parametrize("faults", [(), ("old-gyro",)])
-@pytest.mark.parametrize("count", [29_900, 32_760])
+@pytest.mark.parametrize("count", [15_900, 32_760])
 def test_the_heading_goes_on_smoothly_at_the_end_of_the_gyros_count(make_bench, route, count, faults):
     headings = []
     for its_faults in ((), (f"gyro-count={count}", *faults)):
@@ -110,6 +110,8 @@ def test_the_heading_goes_on_smoothly_at_the_end_of_the_gyros_count(make_bench, 
         robot.open(GYRO, 2)
         for _ in range(5):
             robot.pulse(*SPIN)
+            robot.pulse((0, 0, 0, 0), 400)
+            robot.pulse((0, 0, 0, 0), 0)
         headings.append(robot.reading("heading"))
     assert headings[0] > 200 and headings[1] == pytest.approx(headings[0], abs=3)
 
