@@ -15,9 +15,9 @@ V1_WORLD_COLUMNS = {
     "cranes": "minutes crane_1 crane_2 crane_3",
     "pursuit": "prey_x prey_y hunter_1_x hunter_1_y hunter_2_x hunter_2_y",
 }
-# The simulator of version 1 had none of these effects.
+# The simulator of version 1 had none of these effects, and none of its tasks calls for a person.
 V1_PHYSICS = {
-    "body": {"catch": 0.0, "put_back_s": 0.0},
+    "body": {"catch": 0.0, "put_back_s": 8.0},
     "motors": {"spin_up_ms": 0.0, "run_on_ms": 0.0, "full_speed_volts": 0.0},
     "sensors": {"lag_ms": 0.0, "echo_slant_deg": 0.0, "gyro_drift_deg_per_s": 0.0},
     "arena": {"window_light": 0.0, "window_deg": 90.0},

@@ -69,13 +69,14 @@ class StepLog(Watcher):
     """Numbers the steps and episodes, and writes a line for each step."""
 
     def __init__(self, journal: Journal, world: World, columns: "list[str]") -> None:
-        """`columns` are the header's. A log begun by an older version may have more than the world."""
+        """`columns` are the header's. A log begun by an older version may have others than the world."""
         self.journal = journal
         self.world = world
         self.row = reals(len(world.columns))
         idle = tuple((name, "0") for name in columns if name not in dict(world.columns))
         fields = (
-            ",{}:{}".format(json.dumps(name).replace("%", "%%"), form) for name, form in world.columns + idle
+            ",{}:{}".format(json.dumps(name).replace("%", "%%"), form) if name in columns else "%.0s"
+            for name, form in world.columns + idle
         )
         self.template = STEP + "".join(fields) + "}\n"
         if any(form == "%.10g" for _, form in world.columns):  # a task's MEMORY, which may hold no number

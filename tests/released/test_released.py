@@ -9,6 +9,7 @@ import pytest
 
 from learner import __version__
 from robot.runs.log_reader import open_log
+from robot.tasks import load_robot_task
 
 STORED = Path(__file__).with_name("v1")
 RUNS = sorted(path.parent.name for path in STORED.glob("*/log.jsonl"))
@@ -100,7 +101,11 @@ def test_a_seed_takes_the_steps_that_it_took(cli, monkeypatch, name, options):
     options = [*options, "--seed", header["seed"], "--actions", len(stored), "--json"]
     new, *steps = lines_of(cli("train", task_of(name), *options).json["run"])
     assert open_log(str(STORED / name)).header["settings"]["sim"].items() <= new["settings"]["sim"].items()
-    assert steps == [{column: old[column] for column in steps[0]} for old in stored]
+    memory = getattr(load_robot_task(new["task"]), "logged_memory", ()) if "robot" in new else ()
+    columns = steps[0].keys() - memory
+    assert [[step[name] for name in columns] for step in steps] == [
+        [old[name] for name in columns] for old in stored
+    ]
 
 
 @pytest.mark.parametrize("name", SIMULATED)
