@@ -19,7 +19,6 @@ from pathlib import Path
 
 from bricklearn.plans import Request, make_plan
 from bricklearn.runs.folders import new_run
-from bricklearn.settings import load_settings
 from bricklearn.tasks import load_task, resolve_task
 from robot.runs.log_reader import open_log
 from robot.wheeled.commands import STANDARD_WIRING
@@ -46,12 +45,15 @@ class Brick:
         self.python, self.evdev, self.task, self.home = python, evdev, task, home
         for package in ("learner", "robot"):
             shutil.copytree(ROOT / package, home / package, ignore=shutil.ignore_patterns("__pycache__"))
+        self.wiring = None if getattr(load_task(resolve_task(task)), "wiring", None) else STANDARD_WIRING
         self.calibration = None
         self.run(arguments := self.plan(1))
         self.calibration = open_log(arguments[FOLDER]).header["setup"]["calibration"]
 
-    def plan(self, actions, commands=STANDARD_WIRING):
+    def plan(self, actions, declared=True):
+        commands = self.wiring if declared else None
         plan = make_plan(Request(self.task, actions=actions, commands=commands), "ev3dev")
+        self.body, self.senses = plan["settings"]["sim"], plan["robot"]["senses"]
         folder = new_run(
             dict(plan, stored_calibration=self.calibration), Path(tempfile.mkdtemp(dir=self.home))
         )
@@ -59,7 +61,7 @@ class Brick:
 
     def run(self, arguments, *faults, tool=(), watch=None):
         """Run the brick's Python to its end, and return the virtual brick."""
-        with Hardware(load_settings()["sim"], speed=1e9, faults=faults) as hardware:
+        with Hardware(self.body, speed=1e9, faults=faults, senses=self.senses) as hardware:
             environment = {**hardware.environment(), "HOME": str(self.home), "PATH": os.environ["PATH"]}
             library = environment["PYTHONPATH"]
             subprocess.run([self.python, "-m", "compileall", "-qq", library, self.home], check=False)
@@ -114,7 +116,7 @@ def measure(brick, steps):
     if brick.evdev:
         report("Peer: importing ev3dev2.motor and sensor.lego", brick.millions(["-c", PEER]), "M")
     if load_task(resolve_task(brick.task)).learns_wiring:
-        fresh = brick.millions(brick.plan(1, commands=None), "power-cut@1")
+        fresh = brick.millions(brick.plan(1, declared=False), "power-cut@1")
         yield report("Launch to the first pulse, commands unknown", fresh, "M", 170)
     pulses = brick.run(brick.plan(1)).pulses()
     first = brick.millions(brick.plan(1), f"power-cut@{pulses}")
@@ -122,7 +124,12 @@ def measure(brick, steps):
     on_socket, on_file = (brick.millions(["-c", USING % (path, MANY)]) for path in (SETPOINT, os.devnull))
     call = (on_socket - on_file) / (2 * MANY)
     few, many = (brick.millions(brick.plan(count)) - call * brick.calls for count in (FEW, MANY))
-    yield report("A step, with its log line and share of resets", (many - few) / (MANY - FEW), "M", 0.5)
+    yield report(
+        "A step, with its log line and share of resets",
+        (many - few) / (MANY - FEW),
+        "M",
+        0.5 if brick.wiring else 0.7,
+    )
     early, late = brick.peaks(steps)
     yield report(f"Peak memory over {steps:,} steps", late, "MB", 20)
     yield report(f"Its growth after step {steps // 100:,}", late - early, "MB", FLAT)

@@ -2,13 +2,12 @@
 
 from array import array
 
-from learner.contracts import integers
 from robot.backends.seam import STILL, Robot
 from robot.description import MOTOR_PORTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Sequence
 
     from robot.documents import Wiring
 
@@ -17,7 +16,7 @@ STALLED_BELOW = 0.3  # of the turning that was asked for
 
 
 class Motors:
-    """Motors are numbered as in `names`. All but `__init__` and `by_port` compiles."""
+    """Motors are numbered as in `names`. All but `__init__` compiles."""
 
     out_of_line = True  # resets pulse from many places, and a copy of the body in each is slow to compile
 
@@ -30,13 +29,6 @@ class Motors:
         self.watched = watched
         self.before = array("q", STILL)  # the encoders, ahead of the last pulse
         self.stalled = False  # in the last pulse
-
-    def by_port(self, speeds: "Mapping[str, int]") -> "array[int]":
-        """Speeds for `pulse`, from speeds by name."""
-        outputs = integers(len(MOTOR_PORTS))
-        for name, port, sign in zip(self.names, self.ports, self.signs):
-            outputs[port] = sign * speeds.get(name, 0)
-        return outputs
 
     def pulse(self, speeds: "array[int]", ms: int) -> None:
         encoders, before, ports = self.robot.encoders, self.before, self.ports

@@ -83,7 +83,7 @@ def _ports(facts: Facts, plan: Plan) -> Check:
     senses, wanted = load_robot_task(plan["task"]).needs(plan)
     missing = shortfall(motors, sensors, sensors_of(senses), wanted)
     found = [f"{port}: {name}" for devices in (motors, sensors) for port, name in sorted(devices.items())]
-    fix = "Plug in what is missing, until it clicks. Motors go in A to D, and sensors in any of 1 to 4."
+    fix = "Plug in what is missing, until it clicks. Where no port is named, any will do."
     return verdict("ports", not missing, missing or "\n".join(found), fix)
 
 

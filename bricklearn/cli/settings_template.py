@@ -17,14 +17,12 @@ PREAMBLE = """Settings for bricklearn. Each is shown at its default, or with an 
 To change one, remove the # that stands right before its name."""
 
 
-def write_template(path: Path) -> None:
+def write_new(path: Path, text: str) -> None:
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(template())
+            file.write(text)
     except FileExistsError:
-        raise BadInput(
-            f"{path} already exists, and was left alone. Name another file with --config."
-        ) from None
+        raise BadInput(f"{path} already exists, and was left alone. Name another file.") from None
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
 

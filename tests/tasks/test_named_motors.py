@@ -53,3 +53,26 @@ def test_a_wheeled_robot_learns_its_commands_on_port_d(cli):
 def test_a_mistake_in_the_description_is_refused_with_its_line(train, old, new, message):
     finished = train(ARM.replace(old, new))
     assert finished.status == 2 and message in finished.err
+
+
+def test_init_writes_a_task_that_learns_and_never_overwrites(cli):
+    assert cli("init", "mine.py", "--json").json == {"task": "mine.py"}
+    assert cli("train", "mine.py", "--actions", 200, "--json").json["rules"]["just right"] == "Here"
+    assert (cli("init", "mine.py").status, cli("init", "mine.txt").status) == (2, 2)
+
+
+def test_a_virtual_brick_has_the_devices_of_its_task(cli, monkeypatch):
+    task, seen = Path(__file__).parents[2] / "examples" / "turntable.py", []
+
+    def look(hardware):
+        seen.extend(
+            (list(hardware.machine.motors), [each.model.driver for each in hardware.machine.inputs.values()])
+        )
+        seen.extend(
+            cli("doctor", f"serial:{hardware.serial_port}", "--task", each).status
+            for each in (task, "wander")
+        )
+
+    monkeypatch.setattr("bricklearn.cli.commands.bricks.virtual_brick._obey", look)
+    assert cli("virtual-brick", "--task", task).status == 0
+    assert seen == [["A", "D"], ["lego-ev3-color"], 0, 1]

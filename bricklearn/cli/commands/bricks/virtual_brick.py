@@ -1,6 +1,7 @@
 """bricklearn virtual-brick."""
 
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -30,6 +31,14 @@ def virtual_brick(
     shared_password: Annotated[
         bool, typer.Option("--shared-password", help="Take BRICKLEARN_PASSWORD, to rehearse a classroom.")
     ] = False,
+    task: Annotated[
+        str | None,
+        typer.Option(
+            "--task",
+            metavar="TASK",
+            help="Build this task's robot. Default: wheels, a hand and four sensors.",
+        ),
+    ] = None,
     seed: options.Seed = None,
     config: options.Config = None,
     wiring: options.Wiring = None,
@@ -62,7 +71,9 @@ def virtual_brick(
     password = os.environ.get("BRICKLEARN_PASSWORD", "") if shared_password else ""
     if shared_password and not password:
         raise BadInput("--shared-password needs a password in BRICKLEARN_PASSWORD.")
-    settings = load_settings(config, wiring)["sim"]
+    settings, senses = (
+        _robot_of(task, config, wiring) if task else (load_settings(config, wiring)["sim"], None)
+    )
     if path := settings_file(config):
         unused = [
             key for key in written_settings(path) if key.startswith("robot.") and key not in BODY_SETTINGS
@@ -70,7 +81,7 @@ def virtual_brick(
         if unused:
             terminal.note(f"{path}: this is for train and deploy, and is not used here: {', '.join(unused)}.")
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
-        hardware = stack.enter_context(Hardware(settings, seed or 0, speed, fault or ()))
+        hardware = stack.enter_context(Hardware(settings, seed or 0, speed, fault or (), senses=senses))
         ways = dict.fromkeys(("ssh", "password"), None) | {
             "serial": hardware.serial_port,
             "identity": hardware.identity,
@@ -86,6 +97,14 @@ def virtual_brick(
         terminal.print_json(ways, at_once=True) if json else _introduce(ways)
         _obey(hardware)
     return None
+
+
+def _robot_of(task: str, config: Path | None, wiring: str | None) -> tuple[dict[str, Any], dict[str, str]]:
+    """The settings of the body that a task describes, and its senses."""
+    from bricklearn.plans import Request, make_plan
+
+    plan = make_plan(Request(task, config=config, wiring=wiring), "ev3dev")
+    return plan["settings"]["sim"], plan["robot"]["senses"]
 
 
 def _introduce(ways: dict[str, str | None]) -> None:
