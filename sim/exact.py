@@ -9,7 +9,7 @@ from typing import NamedTuple
 from learner.contracts import GOAL, GOING, NO_ACTION, Learner
 from learner.errors import BadInput
 from learner.parts.model import Model
-from learner.parts.planning import Planner
+from learner.parts.solver import Solver
 from sim.worlds.table import TableWorld
 
 # In updates of one state. Most maps are solved in plain Python before the compiler would have loaded.
@@ -32,19 +32,19 @@ def solve(world: TableWorld, gamma: float = 0.9, method: str = "value_iteration"
     if not 0 <= gamma <= 1:
         raise BadInput(f"The discount must be from 0 to 1, not {gamma}.")
     model, reachable = world.blueprint.model, set(world.blueprint.reachable)
-    planner = Planner(model, gamma)
-    if not getattr(planner, method)(PLAIN_EFFORT // model.states):
+    solver = Solver(model, gamma)
+    if not getattr(solver, method)(PLAIN_EFFORT // model.states):
         from sim.compiler import Twin
 
-        if not getattr(Twin(planner), method)(MOST_EFFORT // model.states):
+        if not getattr(Twin(solver), method)(MOST_EFFORT // model.states):
             raise BadInput(
                 f"At a discount of {gamma:g} the values do not settle, or too slowly. Try a lower one."
             )
     worths = [
-        [planner.worth(state, action) for action in range(model.actions)] for state in range(model.states)
+        [solver.worth(state, action) for action in range(model.actions)] for state in range(model.states)
     ]
-    policy = [action if state in reachable else NO_ACTION for state, action in enumerate(planner.policy)]
-    return Solution(planner.values.tolist(), worths, _towards_the_goal(model, worths, policy))
+    policy = [action if state in reachable else NO_ACTION for state, action in enumerate(solver.policy)]
+    return Solution(solver.values.tolist(), worths, _towards_the_goal(model, worths, policy))
 
 
 def _towards_the_goal(model: Model, worths: list[list[float]], policy: list[int]) -> list[int]:

@@ -7,8 +7,8 @@ that can lead to a percept that has one, avoiding loops of k-certain rules. When
 from learner.contracts import ENDED, Learner, integers, reals
 from learner.options import Option
 from learner.parts.experience import MOST_TRIES, ROOM, Experience
-from learner.parts.planning import Planner
 from learner.parts.selection import Greedy
+from learner.parts.solver import Solver
 from learner.rng import Random
 
 TYPE_CHECKING = False
@@ -87,7 +87,7 @@ class KCertainty(Explorer):
     def __init__(self, percepts: int, actions: int, rng: Random, k: int, gamma: float, room: int) -> None:
         super().__init__(percepts, actions, rng, room)
         self.k = k
-        self.planner = Planner(self.model, gamma)
+        self.solver = Solver(self.model, gamma)
         self.values = reals(percepts * actions)
         self.steps = 0
         self.next_plan = 1
@@ -116,11 +116,11 @@ class KCertainty(Explorer):
             self.plan()
 
     def plan(self) -> None:
-        self.planner.policy_iteration(SWEEPS)
+        self.solver.policy_iteration(SWEEPS)
         for index in range(self.model.seen_count):
             percept = self.model.seen[index]
             for action in range(self.actions):
-                self.values[percept * self.actions + action] = self.planner.worth(percept, action)
+                self.values[percept * self.actions + action] = self.solver.worth(percept, action)
 
     def strength(self, percept: int, action: int) -> float:
         return self.values[percept * self.actions + action]

@@ -7,7 +7,7 @@ TOLERANCE = 1e-12  # a change of value below this share of it counts as none
 DEPTH = 8  # sweeps that policy iteration spends on one policy
 
 
-class Planner:
+class Solver:
     """Leaves the best discounted return of each state in `values`, and an action that earns it in `policy`.
 
     Both methods return whether the values settled. With `gamma` = 1 they may not: a loop can earn or cost
