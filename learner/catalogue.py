@@ -19,6 +19,7 @@ LEARNERS = {
     "divided": "learner.algorithms.divided",
     "fallback": "learner.algorithms.fallback",
     "kcertainty": "learner.algorithms.k_certainty",
+    "planner": "learner.algorithms.planner.planner",
     "ps": "learner.algorithms.profit_sharing",
     "q": "learner.algorithms.q_learning",
     "random": "learner.algorithms.uniform",

@@ -1,0 +1,67 @@
+"""Summed reward within each yardstick's budget: `planner` beside the baselines, with 95% intervals.
+
+python benchmarks/yardstick_table.py [--seeds 200] [--learner planner ...]
+
+The baselines' figures are those that yardstick_baselines.py prints, which takes some minutes.
+"""
+
+import argparse
+
+import numpy as np
+from yardsticks import TASKS
+
+from bricklearn.intervals import bootstrap, mean
+from learner.catalogue import make_learner
+from learner.loop import Trial
+from sim.compiler import Twin
+from sim.gym.world import GymWorld
+
+COLUMNS = "Tuned Q", "Tuned Dyna-Q", "Knowing the answer", "Goal"
+FIGURES = {
+    "Crawler": (514, 534, 782, 658),
+    "Maze": (-30, 63, 101, 82),
+    "Roamer": (586, 603, 642, 603),
+    "Clicker": (149, 143, 160, 149),
+    "River": (35, 49, 66, 49),
+    "Chain": (3117, 3418, 3655, 3418),
+}
+
+
+class Compiled:
+    """A planner whose planning is compiled, in a world that is plain Python."""
+
+    def __init__(self, learner):
+        self.begin, self.act, self.is_stuck = learner.begin, learner.act, learner.is_stuck
+        self.learn = Twin(learner).learn
+
+
+def earned(task, choice, seed):
+    world = GymWorld(task(), seed)
+    learner = make_learner(choice, world.percepts, world.actions, seed)
+    trial = Trial(world, Compiled(learner) if choice == "planner" else learner)
+    trial.run(task.budget)
+    return trial.total_reward
+
+
+def cell(task, choice, seeds):
+    figures = bootstrap(np.array([earned(task, choice, seed) for seed in range(seeds)]), mean)
+    digits = int(abs(figures[0]) < 200)
+    return "{} ({} to {})".format(*(f"{figure:,.{digits}f}" for figure in figures))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--seeds", type=int, default=200)
+    parser.add_argument("--learner", action="append")
+    given = parser.parse_args()
+    learners = given.learner or ["planner", "ps", "q"]
+    heads = ["Task", *(f"`{learner}`" for learner in learners), *COLUMNS]
+    print("|", " | ".join(heads), "|\n|---" + "|---:" * (len(heads) - 1) + "|")
+    for task in TASKS:
+        ours = [cell(task, learner, given.seeds) for learner in learners]
+        theirs = [f"{figure:,}" for figure in FIGURES[task.__name__]]
+        print("|", " | ".join([task.__name__, *ours, *theirs]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""How long to doubt a rule, and what to hope of it meanwhile. docs/learners.md derives both."""
+
+from learner.algorithms.planner.counts import Counts
+from learner.contracts import GOING, reals
+from learner.parts.model import NO_BRANCH
+
+# Tallies. A *repeat* is a try of a rule that was tried before; a *rival* is another action at its percept.
+STEPS, RULES, REPEATS, AS_BEFORE, RIVALS, AS_RIVALS, ECHOES, SCATTER = range(8)
+# Rewards. All but the first are measured from the first, so that a large offset costs no precision.
+FIRST, LOWEST, HIGHEST, EARNED, MEANS, SQUARED_MEANS = range(6)
+
+TINY = 1e-30  # stands in for the size of rewards, while every one has been 0
+
+
+class Doubt:
+    """Estimates that hold for the whole world. Each is a pure number, or is in the task's units of reward.
+
+    benchmarks/planner/search.py chose the constants.
+    """
+
+    horizon = 32.0  # steps that a plan looks ahead: the discount is 1 - 1 / horizon
+    optimism = 5.2  # spreads by which an unknown rule is hoped to pay more than a typical one
+    result_caution = 0.8  # imagined tries for each unit of noise in where rules lead
+    reward_caution = 0.2  # and in what they pay
+    least_caution = 0.005  # imagined tries in a world without noise
+    presumed_repeats = 8.0  # the weight of a first guess that the world is noisy
+    presumed_as_before = 0.2  # that guess
+    least_control = 0.04  # keeps doubt finite where actions do not matter
+    restlessness = 0.6  # spreads of further hope, for each root of a percept's visits
+    curiosity = 4700.0
+    unseen_share = 0.15
+
+    def __init__(self) -> None:
+        self.tallies = reals(8)
+        self.rewards = reals(6)
+        self.result_tries = self.reward_tries = 1.0
+        self.hoped_reward = self.spread = self.novelty = self.unseen = self.worst_value = 0.0
+
+    def observe(self, counts: Counts, row: int, action: int, reward: float, target: int) -> None:
+        """Take in a step that `counts` is about to record."""
+        rule = row * counts.actions + action
+        self.observe_result(counts, row, rule, target)
+        self.observe_reward(counts, rule, reward)
+        self.observe_scatter(counts, counts.find(rule, target, GOING), reward)
+
+    def observe_result(self, counts: Counts, row: int, rule: int, target: int) -> None:
+        """Early tries weigh most, or the few rules in daily use would speak for the whole world."""
+        tallies, tries, before = self.tallies, counts.total[rule], counts.times(rule, target)
+        if tries > 0.0:
+            tallies[REPEATS] += 1.0 / tries
+            tallies[AS_BEFORE] += before / (tries * tries)
+        rival_tries = counts.visits(row) - tries
+        if rival_tries > 0.0:
+            by_any = 0.0
+            for other in range(row * counts.actions, (row + 1) * counts.actions):
+                by_any += counts.times(other, target)
+            tallies[RIVALS] += 1.0 / (tries + 1.0)
+            tallies[AS_RIVALS] += (by_any - before) / (rival_tries * (tries + 1.0))
+
+    def observe_reward(self, counts: Counts, rule: int, reward: float) -> None:
+        tallies, rewards, tries = self.tallies, self.rewards, counts.total[rule]
+        if tallies[STEPS] == 0.0:
+            rewards[FIRST] = reward
+        paid = reward - rewards[FIRST]
+        old_mean = counts.mean_reward[rule] - rewards[FIRST] if tries > 0.0 else 0.0
+        new_mean = old_mean + (paid - old_mean) / (tries + 1.0)
+        tallies[STEPS] += 1.0
+        tallies[RULES] += tries == 0.0
+        rewards[LOWEST], rewards[HIGHEST] = min(rewards[LOWEST], paid), max(rewards[HIGHEST], paid)
+        rewards[EARNED] += paid
+        rewards[MEANS] += new_mean - old_mean
+        rewards[SQUARED_MEANS] += new_mean * new_mean - old_mean * old_mean
+
+    def observe_scatter(self, counts: Counts, branch: int, reward: float) -> None:
+        """An *echo* is a step that repeats a rule and its result. Its reward differs by noise alone."""
+        if branch != NO_BRANCH:
+            error, times = reward - counts.reward[branch], counts.weight[branch]
+            self.tallies[ECHOES] += 1.0
+            self.tallies[SCATTER] += error * error * times / (times + 1.0)
+
+    def estimate(self, percepts_seen: int, percepts: int) -> None:
+        tallies, rewards = self.tallies, self.rewards
+        self.result_tries = self.least_caution + self.result_caution * self.result_noise()
+        lowest, span = rewards[FIRST] + rewards[LOWEST], rewards[HIGHEST] - rewards[LOWEST]
+        self.worst_value = min(lowest, lowest * self.horizon)
+        rules = max(tallies[RULES], 1.0)
+        typical = rewards[MEANS] / rules
+        variance = rewards[SQUARED_MEANS] / rules - typical * typical
+        if span <= 0.0 or variance <= 0.0:  # all rules have paid alike, so hope for anything better
+            self.hoped_reward = rewards[FIRST] + typical + max(span, abs(lowest), TINY)
+            self.reward_tries = self.least_caution
+            self.spread = self.novelty = self.unseen = 0.0
+            return
+        noise = tallies[SCATTER] / (tallies[ECHOES] + 1.0)
+        self.reward_tries = self.least_caution + self.reward_caution * noise / variance
+        self.spread = variance / span
+        self.hoped_reward = rewards[FIRST] + typical + self.optimism * self.spread
+
+        lead = max(rewards[EARNED] / tallies[STEPS] - typical, 0.0)
+        paying_rules = max(rules * (typical - rewards[LOWEST]) / span, 1.0)
+        familiarity = paying_rules * (percepts_seen + 1)
+        self.novelty = self.curiosity * lead / (familiarity * familiarity)
+        self.unseen = self.unseen_share * self.novelty if percepts_seen < percepts else 0.0
+
+    def result_noise(self) -> float:
+        """Chance's say in where a rule leads, squared, over the action's say."""
+        tallies, presumed = self.tallies, self.presumed_repeats
+        as_before = (tallies[AS_BEFORE] + presumed * self.presumed_as_before) / (tallies[REPEATS] + presumed)
+        as_rivals = tallies[AS_RIVALS] / (tallies[RIVALS] + presumed)
+        chance, control = 1.0 - as_before, max(as_before - as_rivals, self.least_control)
+        return chance * chance / control
