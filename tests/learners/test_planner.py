@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 
 import pytest
 from hypothesis import given, settings
@@ -38,6 +39,29 @@ def test_a_rule_is_worth_its_mean_reward_and_what_follows(feed):
 @pytest.mark.parametrize(("outcome", "worth"), [(GOAL, 1), (FAILED, 1), (CUT_OFF, 1 + GAMMA * 10)])
 def test_only_a_cut_off_keeps_a_future(feed, outcome, worth):
     assert feed(fresh(2, 1), (1, 0, 10, 1, GOAL), (0, 0, 1, 1, outcome)).strength(0, 0) == worth
+
+
+def test_where_steps_pay_a_goal_leads_back_to_the_start(feed):
+    learner = feed(fresh(3, 1), (2, 0, 0, 2, FAILED))
+    for _ in range(200):
+        feed(learner, (0, 0, 1, 1, GOING), (1, 0, 2, 2, GOAL))
+    assert learner.strength(0, 0) == pytest.approx((1 + GAMMA * 2) / (1 - GAMMA**2))
+
+
+def test_where_every_step_pays_the_same_a_goal_is_the_end(feed):
+    assert feed(fresh(3, 1), (0, 0, 1, 1, GOING), (1, 0, 1, 2, GOAL)).strength(0, 0) == 1 + GAMMA
+
+
+def test_where_only_endings_pay_it_hopes_for_no_more_than_one(feed):
+    assert feed(fresh(), (0, 0, 0, 1, GOING), (1, 0, 7, 2, GOAL)).doubt.hoped_value == 7
+
+
+def test_with_no_reward_in_sight_its_runs_of_one_action_grow():
+    learner, actions = fresh(1, 2), []
+    for _ in range(32):
+        actions.append(learner.act(0))
+        learner.learn(0, actions[-1], 0.0, 0, GOING)
+    assert max(len(list(run)) for _, run in groupby(actions)) >= 8
 
 
 def test_hope_is_the_typical_reward_and_some_spreads(feed):

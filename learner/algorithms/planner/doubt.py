@@ -1,11 +1,11 @@
 """How long to doubt a rule, and what to hope of it meanwhile. docs/learners.md derives both."""
 
 from learner.algorithms.planner.counts import Counts
-from learner.contracts import GOING, reals
+from learner.contracts import GOING, is_terminal, reals
 from learner.parts.model import NO_BRANCH
 
 # Tallies. A *repeat* is a try of a rule that was tried before; a *rival* is another action at its percept.
-STEPS, RULES, REPEATS, AS_BEFORE, RIVALS, AS_RIVALS, ECHOES, SCATTER = range(8)
+STEPS, RULES, REPEATS, AS_BEFORE, RIVALS, AS_RIVALS, ECHOES, SCATTER, PAID_ON_THE_WAY = range(9)
 # Rewards. All but the first are measured from the first, so that a large offset costs no precision.
 FIRST, LOWEST, HIGHEST, EARNED, MEANS, SQUARED_MEANS = range(6)
 
@@ -31,17 +31,25 @@ class Doubt:
     unseen_share = 0.15
 
     def __init__(self) -> None:
-        self.tallies = reals(8)
+        self.tallies = reals(9)
         self.rewards = reals(6)
         self.result_tries = self.reward_tries = 1.0
-        self.hoped_reward = self.spread = self.novelty = self.unseen = self.worst_value = 0.0
+        self.hoped_reward = self.hoped_value = self.worst_value = 0.0
+        self.spread = self.novelty = self.unseen = 0.0
 
-    def observe(self, counts: Counts, row: int, action: int, reward: float, target: int) -> None:
+    def observe(
+        self, counts: Counts, row: int, action: int, reward: float, target: int, outcome: int
+    ) -> None:
         """Take in a step that `counts` is about to record."""
         rule = row * counts.actions + action
         self.observe_result(counts, row, rule, target)
         self.observe_reward(counts, rule, reward)
         self.observe_scatter(counts, counts.find(rule, target, GOING), reward)
+        self.tallies[PAID_ON_THE_WAY] += not is_terminal(outcome) and reward > 0.0
+
+    def pays_along_the_way(self) -> bool:
+        """Not if every step has paid the same: such a task, like balancing a pole, is about lasting."""
+        return self.tallies[PAID_ON_THE_WAY] > 0.0 and self.rewards[HIGHEST] > self.rewards[LOWEST]
 
     def observe_result(self, counts: Counts, row: int, rule: int, target: int) -> None:
         """Early tries weigh most, or the few rules in daily use would speak for the whole world."""
@@ -80,26 +88,29 @@ class Doubt:
 
     def estimate(self, percepts_seen: int, percepts: int) -> None:
         tallies, rewards = self.tallies, self.rewards
-        self.result_tries = self.least_caution + self.result_caution * self.result_noise()
-        lowest, span = rewards[FIRST] + rewards[LOWEST], rewards[HIGHEST] - rewards[LOWEST]
-        self.worst_value = min(lowest, lowest * self.horizon)
-        rules = max(tallies[RULES], 1.0)
+        lowest, highest = rewards[FIRST] + rewards[LOWEST], rewards[FIRST] + rewards[HIGHEST]
+        span, rules = rewards[HIGHEST] - rewards[LOWEST], max(tallies[RULES], 1.0)
         typical = rewards[MEANS] / rules
         variance = rewards[SQUARED_MEANS] / rules - typical * typical
-        if span <= 0.0 or variance <= 0.0:  # all rules have paid alike, so hope for anything better
+        self.worst_value = min(lowest, lowest * self.horizon)
+        self.result_tries = self.least_caution + self.result_caution * self.result_noise()
+        self.reward_tries = self.least_caution
+        self.spread = self.novelty = 0.0
+        if span > 0.0 and variance > 0.0:
+            self.reward_tries += self.reward_caution * tallies[SCATTER] / (tallies[ECHOES] + 1.0) / variance
+            self.spread = variance / span
+            self.hoped_reward = rewards[FIRST] + typical + self.optimism * self.spread
+        else:  # all rules have paid alike, so hope for anything better
             self.hoped_reward = rewards[FIRST] + typical + max(span, abs(lowest), TINY)
-            self.reward_tries = self.least_caution
-            self.spread = self.novelty = self.unseen = 0.0
-            return
-        noise = tallies[SCATTER] / (tallies[ECHOES] + 1.0)
-        self.reward_tries = self.least_caution + self.reward_caution * noise / variance
-        self.spread = variance / span
-        self.hoped_reward = rewards[FIRST] + typical + self.optimism * self.spread
 
-        lead = max(rewards[EARNED] / tallies[STEPS] - typical, 0.0)
-        paying_rules = max(rules * (typical - rewards[LOWEST]) / span, 1.0)
-        familiarity = paying_rules * (percepts_seen + 1)
-        self.novelty = self.curiosity * lead / (familiarity * familiarity)
+        self.hoped_value = self.hoped_reward * self.horizon
+        if highest > 0.0 and tallies[PAID_ON_THE_WAY] == 0.0:  # only endings pay, and an episode has but one
+            self.hoped_value = min(self.hoped_value, highest)
+        elif self.spread > 0.0:
+            lead = max(rewards[EARNED] / tallies[STEPS] - typical, 0.0)
+            paying_rules = max(rules * (typical - rewards[LOWEST]) / span, 1.0)
+            familiarity = paying_rules * (percepts_seen + 1)
+            self.novelty = self.curiosity * lead / (familiarity * familiarity)
         self.unseen = self.unseen_share * self.novelty if percepts_seen < percepts else 0.0
 
     def result_noise(self) -> float:

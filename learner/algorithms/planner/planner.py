@@ -6,7 +6,7 @@ It uses only + - * / and square roots, which give the same bits on every platfor
 from learner.algorithms.planner.counts import NOWHERE, Counts
 from learner.algorithms.planner.doubt import Doubt
 from learner.algorithms.planner.plans import HopefulPlan, SoberPlan
-from learner.contracts import Learner, is_terminal
+from learner.contracts import GOAL, Learner, is_terminal
 from learner.parts.selection import Greedy
 from learner.rng import Random
 
@@ -29,31 +29,56 @@ class Planner(Learner):
         self.knowledge = SoberPlan(self.counts, self.doubt)
         self.greedy = Greedy(actions, rng)
         self.is_exploring = True
+        self.start_row = NOWHERE  # of this episode
+        self.last_rule = 0
+        self.streak = 0  # tries of that rule in a row, none of which changed the percept
 
     def begin(self) -> None:
+        self.start_row, self.streak = NOWHERE, 0
         if self.counts.size == 0:
             self.counts.relink()
 
     def act(self, percept: int) -> int:
         row = self.counts.row_of[percept]
+        if self.persists(row):
+            self.is_exploring = True
+            return self.last_rule % self.actions
         action = self.greedy.choose(self.hopes.worth, row * self.actions)
-        worth = self.knowledge.worth[row * self.actions + action]
-        self.is_exploring = worth < self.knowledge.value[row] or self.is_fruitless(row, action)
+        rule = row * self.actions + action
+        self.is_exploring = self.knowledge.worth[rule] < self.knowledge.value[row] or self.is_fruitless(rule)
         return action
 
     def learn(self, percept: int, action: int, reward: float, after: int, outcome: int) -> None:
         counts = self.counts
         row = counts.enter(percept)
-        target = NOWHERE if is_terminal(outcome) else counts.enter(after)
-        self.doubt.observe(counts, row, action, reward, target)
-        counts.record(row * self.actions + action, reward, target)
+        if self.start_row == NOWHERE:
+            self.start_row = row
+        target = self.after_ending(outcome) if is_terminal(outcome) else counts.enter(after)
+        self.doubt.observe(counts, row, action, reward, target, outcome)
+        rule = row * self.actions + action
+        counts.record(rule, reward, target)
+        self.streak = (self.streak + 1 if rule == self.last_rule else 1) if target == row else 0
+        self.last_rule = rule
         self.doubt.estimate(counts.rows_used[0], self.percepts)
         self.knowledge.revise(row, target)
         self.hopes.revise(row, target)
 
-    def is_fruitless(self, row: int, action: int) -> bool:
+    def persists(self, row: int) -> bool:
+        """With no reward in sight, a rule that changes nothing is kept up until its tries have doubled.
+
+        A percept may cover many steps of floor, where forward and back in turn would get nowhere.
+        """
+        rule = self.last_rule
+        is_stalled = self.streak > 0 and rule // self.actions == row
+        return is_stalled and 2 * self.streak < self.counts.total[rule] and self.is_fruitless(rule)
+
+    def after_ending(self, outcome: int) -> int:
+        """Where steps pay along the way, a goal leads back to the start. Else a plan would shun it."""
+        return self.start_row if outcome == GOAL and self.doubt.pays_along_the_way() else NOWHERE
+
+    def is_fruitless(self, rule: int) -> bool:
         """Whether the rule is untried, or promises no more than the worst that could be."""
-        rule, worst = row * self.actions + action, self.doubt.worst_value
+        worst = self.doubt.worst_value
         return self.counts.total[rule] == 0.0 or abs(self.knowledge.worth[rule] - worst) <= 1e-9 * abs(worst)
 
     def strength(self, percept: int, action: int) -> float:
@@ -67,6 +92,8 @@ class Planner(Learner):
         tries, worth = self.counts.total[row * self.actions + action], self.strength(percept, action)
         if tries == 0.0:
             return "never tried here"
+        if self.persists(row):
+            return "nothing has changed yet, so it keeps at it"
         times = "once" if tries == 1.0 else "{:,.0f} times".format(tries)
         if not self.is_exploring:
             return "best in the plan, worth {:.3g}; tried {}".format(worth, times)

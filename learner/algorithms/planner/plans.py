@@ -101,9 +101,9 @@ class HopefulPlan(Plan):
         return work
 
     def hoped_future(self, visits: float, all_futures: float) -> float:
-        """An imagined try leads to the hoped reward for ever or, if that is better, on as usual from here."""
+        """An imagined try leads to the hoped value or, if that is better, on as usual from here."""
         doubt = self.doubt
-        future = doubt.hoped_reward * doubt.horizon
+        future = doubt.hoped_value
         if visits > 0.0 and all_futures > future * visits:
             future = all_futures / visits
         return future + doubt.unseen + doubt.restlessness * doubt.spread * sqrt(visits)
