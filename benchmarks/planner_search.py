@@ -19,7 +19,7 @@ from learner.algorithms.planner.doubt import Doubt
 from learner.algorithms.planner.planner import Planner
 
 CONSTANTS = {name: value for name, value in vars(Doubt).items() if isinstance(value, float)}
-ENOUGH = 0.004  # about the noise in a difference of two scores
+ENOUGH = 0.01  # less may be luck
 FRESH_SEEDS = range(10**6, 10**6 + 100)
 
 

@@ -2,7 +2,8 @@
 
 python benchmarks/yardstick_table.py [--seeds 200] [--learner planner ...]
 
-The baselines' figures are those that yardstick_baselines.py prints, which takes some minutes.
+The other columns are fixed figures. `--learner ps --learner q` measures the first again, and
+yardstick_baselines.py the next three, which takes some minutes.
 """
 
 import argparse
@@ -16,14 +17,14 @@ from learner.loop import Trial
 from sim.compiler import Twin
 from sim.gym.world import GymWorld
 
-COLUMNS = "Tuned Q", "Tuned Dyna-Q", "Knowing the answer", "Goal"
+COLUMNS = "Better of `ps` and `q`", "Tuned Q", "Tuned Dyna-Q", "Knowing the answer", "Goal"
 FIGURES = {
-    "Crawler": (514, 534, 782, 658),
-    "Maze": (-30, 63, 101, 82),
-    "Roamer": (586, 603, 642, 603),
-    "Clicker": (149, 143, 160, 149),
-    "River": (35, 49, 66, 49),
-    "Chain": (3117, 3418, 3655, 3418),
+    "Crawler": (9, 514, 534, 782, 658),
+    "Maze": (33, -30, 63, 101, 82),
+    "Roamer": (476, 586, 603, 642, 603),
+    "Clicker": (82, 149, 143, 160, 149),
+    "River": (5, 35, 49, 66, 49),
+    "Chain": (1558, 3117, 3418, 3655, 3418),
 }
 
 
@@ -54,7 +55,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=200)
     parser.add_argument("--learner", action="append")
     given = parser.parse_args()
-    learners = given.learner or ["planner", "ps", "q"]
+    learners = given.learner or ["planner"]
     heads = ["Task", *(f"`{learner}`" for learner in learners), *COLUMNS]
     print("|", " | ".join(heads), "|\n|---" + "|---:" * (len(heads) - 1) + "|")
     for task in TASKS:
