@@ -9,7 +9,7 @@ from yardsticks import Chain, Clicker, Crawler, Maze, River
 from learner import policy
 from learner.algorithms.planner import counts, plans
 from learner.catalogue import make_learner, resolve
-from learner.contracts import CUT_OFF, FAILED, GOAL, GOING, NO_ACTION
+from learner.contracts import CUT_OFF, ENDED, FAILED, GOAL, GOING, NO_ACTION
 from learner.loop import Trial
 from sim.exact import policy_of, route, solve
 from sim.gym.world import GymWorld
@@ -41,10 +41,11 @@ def test_only_a_cut_off_keeps_a_future(feed, outcome, worth):
     assert feed(fresh(2, 1), (1, 0, 10, 1, GOAL), (0, 0, 1, 1, outcome)).strength(0, 0) == worth
 
 
-def test_where_steps_pay_a_goal_leads_back_to_the_start(feed):
+@pytest.mark.parametrize("outcome", [GOAL, ENDED])
+def test_where_steps_pay_a_goal_leads_back_to_the_start(feed, outcome):
     learner = feed(fresh(3, 1), (2, 0, 0, 2, FAILED))
     for _ in range(200):
-        feed(learner, (0, 0, 1, 1, GOING), (1, 0, 2, 2, GOAL))
+        feed(learner, (0, 0, 1, 1, GOING), (1, 0, 2, 2, outcome))
     assert learner.strength(0, 0) == pytest.approx((1 + GAMMA * 2) / (1 - GAMMA**2))
 
 

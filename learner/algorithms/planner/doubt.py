@@ -27,8 +27,8 @@ class Doubt:
     presumed_as_before = 0.2  # that guess
     least_control = 0.04  # keeps doubt finite where actions do not matter
     restlessness = 0.6  # spreads of further hope, for each root of a percept's visits
-    curiosity = 4700.0
-    unseen_share = 0.15
+    curiosity = 4700.0  # scales the worth of a first visit to a percept
+    unseen_share = 0.15  # of that worth, which an imagined try gets while some percept is unseen
 
     def __init__(self) -> None:
         self.tallies = reals(9)
@@ -46,6 +46,9 @@ class Doubt:
         self.observe_reward(counts, rule, reward)
         self.observe_scatter(counts, counts.find(rule, target, GOING), reward)
         self.tallies[PAID_ON_THE_WAY] += not is_terminal(outcome) and reward > 0.0
+
+    def highest_reward(self) -> float:
+        return self.rewards[FIRST] + self.rewards[HIGHEST]
 
     def pays_along_the_way(self) -> bool:
         """Not if every step has paid the same: such a task, like balancing a pole, is about lasting."""
@@ -88,7 +91,7 @@ class Doubt:
 
     def estimate(self, percepts_seen: int, percepts: int) -> None:
         tallies, rewards = self.tallies, self.rewards
-        lowest, highest = rewards[FIRST] + rewards[LOWEST], rewards[FIRST] + rewards[HIGHEST]
+        lowest, highest = rewards[FIRST] + rewards[LOWEST], self.highest_reward()
         span, rules = rewards[HIGHEST] - rewards[LOWEST], max(tallies[RULES], 1.0)
         typical = rewards[MEANS] / rules
         variance = rewards[SQUARED_MEANS] / rules - typical * typical

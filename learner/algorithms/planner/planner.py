@@ -6,7 +6,7 @@ It uses only + - * / and square roots, which give the same bits on every platfor
 from learner.algorithms.planner.counts import NOWHERE, Counts
 from learner.algorithms.planner.doubt import Doubt
 from learner.algorithms.planner.plans import HopefulPlan, SoberPlan
-from learner.contracts import GOAL, Learner, is_terminal
+from learner.contracts import ENDED, GOAL, Learner, is_terminal
 from learner.parts.selection import Greedy
 from learner.rng import Random
 
@@ -53,7 +53,7 @@ class Planner(Learner):
         row = counts.enter(percept)
         if self.start_row == NOWHERE:
             self.start_row = row
-        target = self.after_ending(outcome) if is_terminal(outcome) else counts.enter(after)
+        target = self.after_ending(reward, outcome) if is_terminal(outcome) else counts.enter(after)
         self.doubt.observe(counts, row, action, reward, target, outcome)
         rule = row * self.actions + action
         counts.record(rule, reward, target)
@@ -72,9 +72,10 @@ class Planner(Learner):
         is_stalled = self.streak > 0 and rule // self.actions == row
         return is_stalled and 2 * self.streak < self.counts.total[rule] and self.is_fruitless(rule)
 
-    def after_ending(self, outcome: int) -> int:
+    def after_ending(self, reward: float, outcome: int) -> int:
         """Where steps pay along the way, a goal leads back to the start. Else a plan would shun it."""
-        return self.start_row if outcome == GOAL and self.doubt.pays_along_the_way() else NOWHERE
+        is_goal = outcome == GOAL or (outcome == ENDED and reward >= self.doubt.highest_reward())
+        return self.start_row if is_goal and self.doubt.pays_along_the_way() else NOWHERE
 
     def is_fruitless(self, rule: int) -> bool:
         """Whether the rule is untried, or promises no more than the worst that could be."""
