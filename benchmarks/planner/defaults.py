@@ -1,6 +1,6 @@
 """`planner` beside each task's own learner and `q`: mean summed reward and successes, with 95% intervals.
 
-python benchmarks/planner/defaults.py [--seeds 20] [TASK=ACTIONS ...]
+python benchmarks/planner/defaults.py [--seeds 12] [TASK=ACTIONS ...]
 """
 
 import argparse
@@ -11,7 +11,7 @@ from bricklearn.tasks import load_task, resolve_task
 
 TASKS = (
     *("line=1000", "wander=1000", "examples/park.py=500", "cliff=2000", "maze=2000"),
-    *("gym:FrozenLake-v1=5000", "gym:Taxi-v4=20000"),
+    *("gym:FrozenLake-v1=5000", "gym:Taxi-v4=15000"),
 )
 
 
@@ -22,7 +22,7 @@ def cell(curves):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tasks", nargs="*", default=TASKS)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=12)
     given = parser.parse_args()
     print("| Task | Actions | Learner | Reward | Successes |\n|---|---:|---|---:|---:|")
     for task, _, actions in (each.rpartition("=") for each in given.tasks):

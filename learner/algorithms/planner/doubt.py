@@ -100,7 +100,8 @@ class Doubt:
         self.reward_tries = self.least_caution
         self.spread = self.novelty = 0.0
         if span > 0.0 and variance > 0.0:
-            self.reward_tries += self.reward_caution * tallies[SCATTER] / (tallies[ECHOES] + 1.0) / variance
+            noise = tallies[SCATTER] / (tallies[ECHOES] + 1.0)
+            self.reward_tries += self.reward_caution * min(noise / variance, 1e9)  # never infinite
             self.spread = variance / span
             self.hoped_reward = rewards[FIRST] + typical + self.optimism * self.spread
         else:  # all rules have paid alike, so hope for anything better
