@@ -1,7 +1,7 @@
 """The search for the constants of `planner`, on variants of the yardsticks and never on the six themselves.
 
-python benchmarks/planner_search.py constants [--rounds 1] [--seeds 24] [--step 2]
-python benchmarks/planner_search.py rivals    [--rounds 1] [--seeds 24] [--step 2]
+python benchmarks/planner_search.py constants [--rounds 1] [--seeds 16] [--step 2]
+python benchmarks/planner_search.py rivals    [--rounds 1] [--seeds 16] [--step 2]
 
 A round multiplies and divides each constant in turn by the step, and keeps a change that gains enough.
 `rivals` tunes the other methods in that way. Both end by scoring on further variants, with fresh seeds.
@@ -52,7 +52,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=("constants", "rivals"))
     parser.add_argument("--rounds", type=int, default=1)
-    parser.add_argument("--seeds", type=int, default=24)
+    parser.add_argument("--seeds", type=int, default=16)
     parser.add_argument("--step", type=float, default=2.0)
     given = parser.parse_args()
     for_tuning, unseen = ([Variant.of(task) for task in tasks] for tasks in (FOR_TUNING, UNSEEN))

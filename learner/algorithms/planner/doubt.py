@@ -24,7 +24,7 @@ class Doubt:
     reward_caution = 0.2  # and in what they pay
     least_caution = 0.005  # imagined tries in a world without noise
     presumed_repeats = 8.0  # the weight of a first guess that the world is noisy
-    presumed_as_before = 0.2  # that guess
+    presumed_as_before = 0.1  # that guess
     least_control = 0.04  # keeps doubt finite where actions do not matter
     restlessness = 0.6  # spreads of further hope, for each root of a percept's visits
     curiosity = 4700.0  # scales the worth of a first visit to a percept
