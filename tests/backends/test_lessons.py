@@ -3,10 +3,14 @@
 import functools
 import itertools
 import re
+from pathlib import Path
 
 import pytest
 
+from bricklearn import plans
+from bricklearn.runs import folders
 from bricklearn.settings import load_settings
+from robot.backends.seam import CALL_HZ
 
 SLOW = pytest.mark.slow
 WIRING = "left=A+,right=C-,hand=B+"
@@ -199,3 +203,28 @@ def test_with_the_lamp_out_it_pauses_and_asks(make_bench):
     bench.hardware.switch_off("lamp-off")
     bench.hardware.press("enter")
     bench.until(lambda: len(bench.steps()) > steps)
+
+
+SQUARE = """from robot.tasks.parts import Ask, Beep, Sequence, Spin
+MOTORS = {"left": "B+", "right": "C+"}
+SENSES = {"yaw": "angle", "floor": "color"}
+PERCEPTS = ["black", "other"]
+ACTIONS = [Sequence("Turn", Spin("Right", degrees=90), Beep("Done"))]
+LIMIT = 4
+RESET = [Ask()]
+def percept(now): return now.floor != "black"
+def reward(now): return 0
+"""
+
+
+@pytest.mark.parametrize("python", ["own", pytest.param("3.5.3", marks=pytest.mark.slow)])
+def test_on_ev3dev_a_task_spins_beeps_and_is_put_back(make_bench, request, python):
+    Path("square.py").write_text(SQUARE)
+    plan = plans.make_plan(plans.Request("square.py", actions=8), "ev3dev")
+    options = {"python": request.getfixturevalue("real_python")} if python == "3.5.3" else {}
+    bench = make_bench(settings=plan["settings"]["sim"], senses=plan["robot"]["senses"], **options)
+    finished = bench.program("run", folders.new_run(plan, bench.folder), "--yes")
+    assert finished.returncode == 0, finished.stderr
+    assert [step["yaw"] for step in bench.steps()] == pytest.approx([90, 180, 270, 360] * 2, abs=2)
+    assert list(bench.hardware.machine.tones) == [880] * 4 + [CALL_HZ] + [880] * 4
+    bench.assert_safe()
