@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 NAMES = {kind.driver: kind.name for kind in KINDS}
 MOTORS, SENSORS = "tacho-motor", "lego-sensor"
 ADDRESSES = {MOTORS: "ev3-ports:out", SENSORS: "ev3-ports:in"}  # before the port's letter or number
+NEAR_ZERO = 1500  # degrees: more than a motor can turn from a reset to the next reading
 
 # A device that is going away can also time out, or give an empty string where a number belongs.
 UNPLUGGED = (DeviceNotFound, OSError, ValueError)
@@ -43,11 +44,19 @@ class MotorFiles:
         self.time_sp = device.set_attr_int(None, "time_sp", 0)
         self.position = device.get_attr_int(None, "position")[0]
         self.max_speed = device.get_attr_int(None, "max_speed")[1]
+        self.speed = self.ms = 0  # the setpoints, which the driver keeps
+
+    def aim(self, speed: int, ms: int) -> None:
+        if speed != self.speed:
+            self.speed_sp.write(b"%d" % (self.max_speed * speed / 100))
+        if ms != self.ms:
+            self.time_sp.write(b"%d" % ms)
+        self.speed, self.ms = speed, ms
 
     def count(self) -> int:
-        """brickrun resets every motor when it refuses a second program. That zeroes the count."""
+        """brickrun resets every motor when it refuses a second program. That zeroes count and setpoints."""
         count = int(read(self.position))
-        if read(self.stop_action) != b"brake\n":
+        if -NEAR_ZERO < count < NEAR_ZERO and read(self.stop_action) != b"brake\n":
             raise DeviceLost("Another program reset the motors.")
         return count
 
@@ -119,9 +128,7 @@ class Ev3devRobot(WiredRobot):
         try:
             for port, speed in zip(MOTOR_PORTS, speeds):
                 if speed and port in self.ports:
-                    motor = self.motors[port]
-                    motor.speed_sp.write(b"%d" % (motor.max_speed * speed / 100))
-                    motor.time_sp.write(b"%d" % ms)
+                    self.motors[port].aim(speed, ms)
                     moving.append(port)
             for port in moving:  # last, so that the wheels start together
                 self.motors[port].command.write(b"run-timed")

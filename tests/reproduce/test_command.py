@@ -60,7 +60,7 @@ def test_it_replaces_its_own_report_but_nobody_elses(cli, quick_maze):
     Path("report.html").write_text("a run's")
     finished = cli("reproduce", "maze", "--out", ".")
     assert finished.status == 2
-    assert "already holds a report.html" in finished.err
+    assert "already holds a file named report.html" in finished.err
     assert Path("report.html").read_text() == "a run's"
 
 
