@@ -37,6 +37,10 @@ OBSTACLES = [
 ]
 
 
+def post_by_the_lamp(cm):
+    return {"lamp": {"at_cm": [50, 50]}, "arena": {"obstacles": [{"at_cm": [50 + cm, 50], "radius_cm": 1}]}}
+
+
 def set_out(tables, seed, **robot_settings):
     """An open robot, wired as the seed says, and a plan for it."""
     settings = {
@@ -102,7 +106,7 @@ def measure_commands(seeds):
             if name.startswith("anywhere"):
                 scatter(robot)
             try:
-                judge = SensorJudge(robot, "lamp")
+                judge = SensorJudge(robot, plan["settings"]["robot"])
                 commands = CommandSearch(judge, ("hand", "move", "turn"), seed, Events()).run()
             except RunFailed:
                 refused += 1
@@ -160,10 +164,13 @@ def measure_foods(seeds):
 
     cases = {
         "realistic": ({}, "lamp"),
+        "varied": ({"preset": "varied"}, "lamp"),
         "ideal": ({"preset": "ideal"}, "lamp"),
         "0 to 26": (DIM, "lamp"),
         "beacon": ({}, "beacon"),
         "four obstacles": ({"arena": {"obstacles": OBSTACLES}}, "lamp"),
+        "post 6 cm from the lamp": (post_by_the_lamp(6), "lamp"),
+        "post 12 cm from the beacon": (post_by_the_lamp(12), "beacon"),
     }
     row("Case", "Refused", "Foods", "5th percentile", "False", "Resets to 30 cm", "Both rules", "Minutes")
     for name, (tables, food) in cases.items():

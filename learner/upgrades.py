@@ -37,7 +37,8 @@ def plan_to_2(plan: "Document") -> None:
         plan["start"]["version"] = 2
     if "settings" in plan:
         plan.update(declared_wiring=plan.pop("declared"), stored_calibration=plan.pop("calibration"))
-        plan["stored_wiring"] = None
+        plan.update(stored_wiring=None, relearn=False)
+        plan["settings"]["robot"]["seeing"] = "plain"
         if plan.get("backend") == "sim" and not (plan["declared_wiring"] or _is_forage(plan)):
             plan["declared_wiring"] = {"left": ["A", 1], "right": ["C", -1], "hand": ["B", 1]}
         has_hand = _is_forage(plan) or "hand" in plan.get("commands", ())

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
             "declared_wiring": NotRequired[Wiring | None],
             "stored_wiring": NotRequired[Wiring | None],
             "stored_calibration": NotRequired[Calibration | None],
+            "relearn": NotRequired[bool],
             "origin": NotRequired[Origin],
         },
     )

@@ -61,12 +61,13 @@ def calibrate(brick: str, plan: Plan, yes: bool) -> dict[str, Any]:
     if robot := stock_robot(brick):
         task = load_robot_task(plan["task"])
         with TerminalPerson(yes) as person, task.open(robot, plan, person) as session:
+            session.plan = calibrations.recalibrating(plan, robot.identity)
             measured = task.calibrate(session)
         return _kept(robot.identity, plan, measured)
 
     async def job(visit: Visit, brick: Brick) -> None:
         installed = await installation.switch_to(brick, our_program(), visit.tell)
-        document = json.dumps(storage.stamp("plan", plan))
+        document = json.dumps(storage.stamp("plan", calibrations.recalibrating(plan, installed.identity)))
         await brick.write(f"{CALIBRATING}/{PLAN}", document.encode())
         ending = await AttachedProgram(brick, visit).run("calibrate", CALIBRATING)
         visit.stopped = ending.stopped

@@ -27,6 +27,7 @@ Config = Annotated[Path | None, Option(metavar="FILE", help="Settings. Default: 
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. Default: a new folder in ./runs.")]
 Wiring = Annotated[str | None, Option(help="How the simulated body is built: left=A+,right=C-,hand=B+.")]
 Commands = Annotated[str | None, Option(help="Declare the wiring, in that form, rather than learn it.")]
+Relearn = Annotated[bool, Option("--relearn", help="Learn a known brick's commands again.")]
 Start = Annotated[Path | None, Option("--from", metavar="RUN", help="Start from the rules of this run.")]
 Resume = Annotated[bool, Option("--resume", help="Continue the run in --out, or else the latest in ./runs.")]
 Jobs = Annotated[int | None, Option(min=1, max=1024, help="Cores to use. Default: all.")]

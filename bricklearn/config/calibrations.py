@@ -23,6 +23,7 @@ class StoredCalibration(BaseModel):
     food: Literal["lamp", "beacon"]
     commands: dict[Literal["move", "turn", "hand"], dict[str, int]] = Field(min_length=3)
     dark: float = Field(ge=0, le=100)
+    noise: float = Field(ge=0, le=100)
     seen_above: float = Field(gt=0, le=100)
     near_above: float = Field(gt=0, le=100)
     left_below: float = Field(gt=0)
@@ -51,6 +52,14 @@ def _checked(kept: Record, identity: str) -> dict[str, Any] | None:
         field = ".".join(map(str, ("calibration", *error["loc"])))
         raise BadInput(f'{kept.path}, field "{field}": {error["msg"]}. Run bricklearn calibrate.') from None
     return document["calibration"]
+
+
+def recalibrating(plan: Plan, identity: str) -> Plan:
+    """The old calibration shows whether the hand starts shut. One that is damaged is about to be replaced."""
+    try:
+        return plan | {"stored_calibration": stored(identity, plan)}
+    except BadInput:
+        return plan
 
 
 def keep(identity: str, plan: Plan, calibration: dict[str, Any], *, is_news: bool = True) -> Path:
@@ -101,5 +110,14 @@ def keep_from_run(folder: Path, *, is_news: bool = False) -> None:
             header["origin"]["brick"],
             header["setup"]["calibration"] if header["setup"] else None,
         )
-        if calibration and not record(identity, header).path.exists():
+        if calibration and not _is_superseded(header, identity):
             keep(identity, header, calibration, is_news=False)
+
+
+def _is_superseded(plan: Plan, identity: str) -> bool:
+    """Whether another calibration is kept than the run began with. If not, the run's has newer commands."""
+    return record(identity, plan).path.exists() and (
+        not plan["stored_calibration"]
+        or plan["stored_calibration"]
+        != recalibrating(plan | {"stored_calibration": None}, identity)["stored_calibration"]
+    )

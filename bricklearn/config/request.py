@@ -16,3 +16,4 @@ class Request:
     wiring: str | None = None
     commands: str | None = None
     start: Path | None = None
+    relearn: bool = False

@@ -24,6 +24,11 @@ class RobotSettings(BaseModel):
     food: Annotated[Literal["lamp", "beacon"], AnyCase] = Field(
         "lamp", description="A lamp seen by the light sensor, or a beacon seen by the infrared sensor."
     )
+    seeing: Annotated[Literal["aimed", "plain"], AnyCase] = Field(
+        "aimed",
+        description="Food is seen once Turn has aimed at it and while Move brightens it; or plainly, as in "
+        "the paper, whenever the light is bright.",
+    )
     judge: Annotated[Literal["sensors", "person"], AnyCase] = Field(
         "sensors",
         description="Who says whether an output was Move, Turn or Hand: the robot's sensors, or a person.",

@@ -39,7 +39,14 @@ def wire(plan: Plan, task: RobotTask, request: Request) -> None:
     declared, source = read_wiring(task, request.commands, "--commands"), "--commands"
     if declared is None:
         declared, source = from_settings(plan, task), SETTING
-    plan["declared_wiring"] = declared
+    if request.relearn and (declared or not task.learns_wiring):
+        why = (
+            f"{source} declares the wiring"
+            if declared
+            else f"{plan['task']['name']} does not learn its wiring"
+        )
+        raise BadInput(f"--relearn has nothing to learn: {why}.")
+    plan["declared_wiring"], plan["relearn"] = declared, request.relearn
     check_declared(plan, task, source)
     body = plan["settings"]["sim"]["wiring"] = built or declared or _usual(task)
     if plan["backend"] != "sim" or (task.learns_wiring and not declared):

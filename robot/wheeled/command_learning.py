@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from robot.wheeled.commands import Commands
 
 OUTPUTS = tuple((a, b, c) for a in (-1, 0, 1) for b in (-1, 0, 1) for c in (-1, 0, 1) if a or b or c)
-SEARCHES = 3  # for each command, before giving up
+SEARCHES = 4  # for each command, before giving up
 
 
 class SimplestFirst(Learner):

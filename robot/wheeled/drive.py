@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 LEFT, RIGHT = range(2)  # as `Motors` numbers them
 CRUISE_SPEED = 50
 SHORTEST_MS = 100  # below this, a motor spends the whole pulse speeding up
+ARRIVING_SHARE, ARRIVING_PULSES = 0.7, 12  # of what is left, for each pulse: braked wheels run on
 
 
 def wheels_first(wiring: "Wiring") -> "list[str]":
@@ -36,6 +37,8 @@ class Drive:
         self.cm_per_degree = math.pi * settings["wheel_mm"] / 3600
         self.spin_per_degree = settings["wheel_mm"] / settings["track_mm"]  # body degrees per wheel degree
         self.speeds = integers(len(MOTOR_PORTS))
+        self.cruise = CRUISE_SPEED  # of the motions below
+        self.pulses = 0
         self.advanced = 0.0  # centimetres in the last pulse, by the encoders
         self.spun = 0.0  # degrees in the last pulse, likewise
         self.stalled = False  # whether a wheel was held in the last pulse
@@ -51,7 +54,16 @@ class Drive:
 
     def pulse(self, left: int, right: int, hand: int, ms: int) -> None:
         self.motors.pulse(self.by_port(left, right, hand), ms)
+        self.pulses += 1
         self.reckon()
+
+    def odometer(self) -> float:
+        """Centimetres forward since the robot was opened, by the encoders."""
+        return (self.motors.degrees(LEFT) + self.motors.degrees(RIGHT)) * 0.5 * self.cm_per_degree
+
+    def heading(self) -> float:
+        """Degrees clockwise, likewise."""
+        return (self.motors.degrees(LEFT) - self.motors.degrees(RIGHT)) * 0.5 * self.spin_per_degree
 
     def reckon(self) -> None:
         """Work out what the last pulse did."""
@@ -64,8 +76,8 @@ class Drive:
         """One pulse that advances and spins by this much, or by as much of it as a pulse allows."""
         ahead, around = cm / self.cm_per_degree, degrees / self.spin_per_degree
         longest = max(abs(ahead) + abs(around), 1e-9)
-        ms = min(max(int(longest / (CRUISE_SPEED * DEGREES_PER_PERCENT_MS)), SHORTEST_MS), MAX_PULSE_MS)
-        scale = min(1.0 / (DEGREES_PER_PERCENT_MS * ms), CRUISE_SPEED / longest)
+        ms = min(max(int(longest / (self.cruise * DEGREES_PER_PERCENT_MS)), SHORTEST_MS), MAX_PULSE_MS)
+        scale = min(1.0 / (DEGREES_PER_PERCENT_MS * ms), self.cruise / longest)
         self.pulse(round((ahead + around) * scale), round((ahead - around) * scale), 0, ms)
 
     def go(self, cm: float, degrees: float) -> None:
@@ -77,3 +89,11 @@ class Drive:
             degrees = degrees - self.spun if degrees else 0.0
             if self.stalled or abs(cm) + abs(degrees) >= left_before:
                 return
+
+    def arrive(self, odometer: float, heading: float) -> None:
+        """Come to rest at these readings. Slower than `go`, after which the wheels run on."""
+        for _ in range(ARRIVING_PULSES):
+            cm, degrees = odometer - self.odometer(), heading - self.heading()
+            if abs(cm) < 0.6 and abs(degrees) < 2.0 and abs(self.advanced) < 1.5 and abs(self.spun) < 6.0:
+                return
+            self.toward(ARRIVING_SHARE * cm, ARRIVING_SHARE * degrees)

@@ -29,7 +29,7 @@ def alone(port: int, sign: int) -> "Output":
 
 
 class Judge:
-    """Nudges each output once, and rules out by the encoders what it can. A subclass decides the rest."""
+    """Nudges each port once each way, and rules out what it can by that. A subclass decides the rest."""
 
     source = ""
 
@@ -49,8 +49,6 @@ class Judge:
 
     def objection(self, command: str, output: "Output") -> str:
         driven, accepted = ports(output), self.accepted
-        if self.travel(output) < MOVED_DEGREES:
-            return "a port that it drives did not move"
         if len(driven) > PORTS_NEEDED[command]:
             return "it drives a needless port"
         if command != "hand" and "hand" in accepted and ports(accepted["hand"])[0] in driven:
@@ -61,13 +59,15 @@ class Judge:
             return "it does not run both wheels"
         if command == "turn" and accepted["move"] in (output, reverse(output)):
             return "the wheels ran together"
+        if any(self.travel(alone(port, output[port])) < MOVED_DEGREES for port in driven):
+            return "a port that it drives did not move"
         return ""
 
     def travel(self, output: "Output") -> int:
-        """How far a nudge turns the least of the ports that this output drives."""
+        """How far a nudge turns the one port that this output drives."""
         if output not in self.travels:
             turned = self.prober.pulse([sign * NUDGE_SPEED for sign in output], NUDGE_MS)
-            self.travels[output] = min(turned[port] for port in ports(output))
+            self.travels[output] = sum(sign * degrees for sign, degrees in zip(output, turned))
             self.prober.undo()
         return self.travels[output]
 

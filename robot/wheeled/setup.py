@@ -41,7 +41,8 @@ def find_wiring(
             return _learn(session, motors, _person_judge(session))
         person.tell('Nobody is watching the robot, so robot.judge = "person" is set aside.')
     if own_judge:
-        return _learn(session, motors, own_judge(StoppableRobot(session)))
+        robot = StoppableRobot(session)
+        return _learn(session, motors, session.retry_on_loose_cable(lambda: own_judge(robot)))
     if stored:
         person.tell(AS_STORED.format(spell_wiring(stored)))
         return _take(session, stored, "stored")

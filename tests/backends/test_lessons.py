@@ -136,7 +136,7 @@ def test_the_log_has_the_real_times_of_lagging_steps(make_bench, train):
     train(bench, 60)
     steps = itertools.pairwise(bench.steps())
     times = [round(b["t"] - a["t"], 3) for a, b in steps if a["episode"] == b["episode"] and not b["freed"]]
-    assert min(times) >= 0.33
+    assert min(times) >= 0.13  # the shortest pulse, and braking
     assert len(set(times)) > 10
 
 

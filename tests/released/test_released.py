@@ -86,8 +86,6 @@ def test_a_settings_file_is_obeyed(cli):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("forage", []),
-        ("forage-settings", ["--from", STORED / "forage"]),
         ("line", []),
         ("wander", ["--wiring", "left=B+,right=C+,hand=A-", "--commands", "left=B+,right=C+,hand=A-"]),
         ("task-file", []),
@@ -96,8 +94,7 @@ def test_a_settings_file_is_obeyed(cli):
 def test_a_seed_takes_the_steps_that_it_took(cli, monkeypatch, name, options):
     monkeypatch.setattr("robot.tasks.wander.CAUGHT_AFTER", 10**6)  # a rule that the release did not have
     header, *stored = lines_of(STORED / name)
-    given = (STORED / "settings.toml").read_text() if name == "forage-settings" else "[sim.body]"
-    Path("bricklearn.toml").write_text(given.replace("[sim.body]", PLAIN_PHYSICS))
+    Path("bricklearn.toml").write_text(PLAIN_PHYSICS)
     options = [*options, "--seed", header["seed"], "--actions", len(stored), "--json"]
     new, *steps = lines_of(cli("train", task_of(name), *options).json["run"])
     assert open_log(str(STORED / name)).header["settings"]["sim"].items() <= new["settings"]["sim"].items()

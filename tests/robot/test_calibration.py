@@ -41,7 +41,7 @@ def test_alone_it_returns_to_its_place_facing_the_lamp(seed):
 
 @pytest.mark.parametrize("half_view", [8, 20, 45])
 def test_turn_cannot_step_over_the_lamp(forage, half_view):
-    world, _ = forage({"sensors": {"half_view_deg": half_view}})
+    world, _ = forage({"sensors": {"half_view_deg": half_view}}, seeing="plain")
     body = world.robot.body.chassis
     for start in range(0, 360, 20):
         body.place(body.x, body.y, math.radians(start))
@@ -106,4 +106,17 @@ def test_motors_that_are_slow_to_start_are_set_up_too():
 
 def test_the_summary_gives_thresholds_as_readings():
     _, found = measure({"preset": "ideal"})
-    assert dict(summary(found))["Food seen"] == "above 6.5"
+    assert dict(summary(found))["Brighter than any window"] == "above 6.5"
+
+
+def test_a_window_that_outshines_the_lamp_is_no_reason_to_refuse():
+    for seed in range(6):
+        _, found = measure({"arena": {"window_light": 12}, "lamp": {"brightness": 35}}, seed)
+        assert found["dark"] == pytest.approx(5, abs=1.5) and found["reach"] > 37
+
+
+def test_an_attempt_that_was_spoilt_is_made_again(helper, pulses):
+    robot, plan = set_out({}, 0)
+    pulses(robot, lambda count: setattr(robot.body.sensors, "lamp_on", not 15 < count < 60))
+    found = TASK.calibrate(Session(robot, plan | {"declared_wiring": WIRINGS[0]}, helper))
+    assert any("once more" in news for news in helper.told) and found["reach"] > 55

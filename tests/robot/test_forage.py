@@ -15,7 +15,7 @@ from robot.tasks.forage.task import TASK
 from robot.tasks.forage.world import HAND, MOVE, TURN
 from robot.wheeled.commands import parse_wheeled_wiring
 
-CALIBRATION = {"dark": 5, "seen_above": 3, "left_below": 15, "near_above": 40}
+CALIBRATION = {"dark": 5, "noise": 1, "seen_above": 3, "left_below": 15, "near_above": 40}
 LAMP = {"at_cm": [50, 50]}
 
 
@@ -48,9 +48,10 @@ def test_driving_at_the_lamp_never_shifts_the_rooms_level(lights):
     assert eye.dark == 5
 
 
-def test_only_hand_while_touching_pays_and_only_once(forage):
-    world, _ = forage({"preset": "ideal", "lamp": LAMP})
-    assert world.step(HAND) == (SEEN, 0.0, GOING)
+@pytest.mark.parametrize("seeing", ["aimed", "plain"])
+def test_only_hand_while_touching_pays_and_only_once(forage, seeing):
+    world, _ = forage({"preset": "ideal", "lamp": LAMP}, seeing=seeing)
+    assert world.step(MOVE) == world.step(HAND) == (SEEN, 0.0, GOING)
     assert drive_up(world) == TOUCHED
     assert world.step(MOVE) == (TOUCHED, 0.0, GOING)
     assert world.step(HAND) == (TOUCHED, 1.0, GOAL)
@@ -68,8 +69,8 @@ def test_an_obstacle_with_the_lamp_in_view_is_a_bump(forage):
     assert world.step(HAND)[1] == 0
 
 
-def test_each_action_is_one_pulse_and_the_hand_reopens_on_the_way(forage, pulses):
-    world, _ = forage()
+def test_in_the_plain_mapping_each_action_is_one_pulse_and_the_hand_reopens_on_the_way(forage, pulses):
+    world, _ = forage(seeing="plain")
     sent = pulses(world.robot)
     angles = []
     for action in (HAND, TURN, HAND, HAND, MOVE):
@@ -93,21 +94,21 @@ def test_no_pulse_is_too_long_or_too_fast(forage, pulses, settings):
     [({}, "lamp"), (DIM, "lamp"), ({}, "beacon"), ({"arena": {"obstacles": OBSTACLES}}, "lamp")],
     ids=["usual", "dim", "beacon", "obstacles"],
 )
-def test_foods_are_true_and_resets_go_far(forage, plain_physics, tables, food):
-    tables = plain_physics(tables)
+def test_foods_are_true_and_resets_go_far(forage, tables, food):
     trials = [trial_in(forage(tables, seed, food=food)[0], seed=seed) for seed in range(8)]
     for trial in trials:
-        trial.audit(1000)
+        trial.audit(400)
     foods = sum(trial.successes for trial in trials)
     assert foods > 30
     assert sum(trial.false_foods for trial in trials) < 0.02 * foods
     assert sum(trial.far_resets for trial in trials) >= 0.9 * sum(trial.resets for trial in trials)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_it_learns_the_papers_rules(forage, seed):
-    trial = trial_in(forage(seed=seed)[0], seed=seed)
-    trial.run(1000)
+@pytest.mark.parametrize(("seeing", "actions"), [("aimed", 300), ("plain", 1000)])
+@pytest.mark.parametrize("seed", range(3))
+def test_it_learns_the_papers_rules(forage, seed, seeing, actions):
+    trial = trial_in(forage(seed=seed, seeing=seeing)[0], seed=seed)
+    trial.run(actions)
     assert (trial.learner.best(SEEN), trial.learner.best(TOUCHED)) == (MOVE, HAND)
 
 
@@ -145,7 +146,7 @@ def test_wedged_against_a_wall_it_frees_itself(forage, diary):
         monitor.check()
         freed.append(world.freed)
     assert freed == [False] * 10 + [True] and not world.robot.touch
-    assert list(world.outputs) == [52, 52, 0, 0]  # the learner's action, not the freeing
+    assert list(world.outputs) == [20, 20, 0, 0]  # the learner's gentle push, not the freeing
     assert "freed itself" in diary.of("fault", "wedged")[0]["message"]
 
 

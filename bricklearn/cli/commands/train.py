@@ -26,6 +26,7 @@ def train(
     config: options.Config = None,
     wiring: options.Wiring = None,
     commands: options.Commands = None,
+    relearn: options.Relearn = False,
     start: options.Start = None,
     resume: options.Resume = False,
     out: options.Out = None,
@@ -37,7 +38,7 @@ def train(
 
     if not (task or resume):
         raise BadInput("Name a TASK to learn, such as forage, or add --resume.")
-    request = Request(task, learner, actions, seed, config, wiring, commands, start)
+    request = Request(task, learner, actions, seed, config, wiring, commands, start, relearn)
     train_and_show(request, robot, out, resume, json, yes)
 
 

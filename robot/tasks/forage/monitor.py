@@ -20,6 +20,7 @@ class FoodMonitor(WheeledMonitor):
         super().start()
         self.last_asked = self.session.robot.seconds
         self.noted_dark = self.forage.eye.dark
+        self.obstacles = self.forage.obstacles()
         self.warned = False
 
     def check(self) -> None:
@@ -33,10 +34,15 @@ class FoodMonitor(WheeledMonitor):
             session.fault("no_food", message)
             session.person.request(message + " Check that it is on, and in the arena.")
             self.last_asked = session.robot.seconds
-        if abs(eye.dark - self.noted_dark) > eye.seen_above:
+        if abs(eye.dark - self.noted_dark) > eye.clear + eye.window:
             message = "The room's light has gone from {:.0f} to {:.0f}.".format(self.noted_dark, eye.dark)
             session.fault("light_drift", message, dark=round(eye.dark, 1))
             self.noted_dark = eye.dark
+        if world.obstacles() > self.obstacles:
+            self.obstacles = world.obstacles()
+            message = "An obstacle seems to stand close to the {}.".format(food)
+            session.fault("obstacle", message)
+            self.ask(message + " Move it away. If there is none, calibrate again after this run.")
         if world.dim_bumps >= DIM_BUMPS_BEFORE_WARNING and not self.warned:
             message = (
                 "The robot keeps bumping with the {0} in view, but too dim to count. "
@@ -45,6 +51,11 @@ class FoodMonitor(WheeledMonitor):
             session.fault("dim_food", message)
             session.person.tell(message)
             self.warned = True
+
+    def ask(self, chore: str) -> None:
+        """Even somebody who only watches should hear of it."""
+        person = self.session.person
+        (person.request if person.present else person.tell)(chore)
 
     def have_food_moved(self, food: str) -> None:
         """If it is still close afterwards, the robot drives off after all: food is never earned twice."""

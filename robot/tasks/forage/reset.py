@@ -8,8 +8,10 @@ from robot.wheeled.drive import Drive
 
 ARM_CM = 12.0  # from the middle of the robot to the middle of the food that it holds
 LET_GO_CM = 8.0
-BACK_CM = 24.0  # the way that it came by is the likeliest to be clear
-LEAST_CM, MOST_CM = 40.0, 70.0  # how far off it sets out to get
+BACK_CM = 28.0  # the way that it came by is the likeliest to be clear
+KNOWN_CLEAR_CM = 19.0  # of that way, which is enough for 30 cm from middle to middle
+ASKEW_SHARE = 0.4  # of the light expected after backing; less means that a wall has turned it
+LEAST_CM, MOST_CM = 38.0, 70.0  # how far off it sets out to get, when it turns tail
 STRIDE_CM = 10.0
 REBOUND_CM = 4.0
 MOST_PULSES = 25
@@ -24,6 +26,8 @@ class ForageReset:
         self.drive = drive
         self.eye = eye
         self.rng = rng
+        self.goes_far = True  # perhaps out of sight, as in the paper
+        self.came_cm = 0.0  # how far it drove to the food, if its world keeps count
         self.x = self.y = self.heading = 0.0
 
     def back_off(self) -> None:
@@ -33,18 +37,22 @@ class ForageReset:
         """Leave the food ahead. Slipping wheels fool the reckoning, so in doubt it looks round."""
         for _ in range(ATTEMPTS):
             self.drive.go(-BACK_CM, 0.0)
-            backed_clear = self.eye.has_left(self.drive.robot.value(LIGHT))
-            if (self.turn_tail() == 0 and backed_clear) or self.look_round():
+            if self.has_backed_clear() or self.turn_tail() == 0 or self.look_round():
                 return
+
+    def has_backed_clear(self) -> bool:
+        """It cannot feel a wall behind it, so it goes by the way that it came, and by the light."""
+        eye, light = self.eye, self.drive.robot.value(LIGHT)
+        is_facing = light > eye.dark + ASKEW_SHARE * eye.left_below
+        return self.came_cm > KNOWN_CLEAR_CM and is_facing and eye.has_left(light)
 
     def turn_tail(self) -> int:
         """Turn away and go, glancing off whatever is in the way. Return how often it did so."""
         drive, rng = self.drive, self.rng
         self.x, self.y, self.heading = -ARM_CM - BACK_CM / 2, 0.0, 0.0  # a wall may have stopped it unfelt
-        goal, side = rng.uniform(LEAST_CM, MOST_CM), 1.0 if rng.below(2) else -1.0
+        goal = rng.uniform(LEAST_CM, MOST_CM) if self.goes_far else LEAST_CM
+        side = 1.0 if rng.below(2) else -1.0
         self.spin(side * rng.uniform(120.0, 180.0))
-        if not drive.stalled:
-            self.eye.accept_as_room(drive.robot.value(LIGHT))
         glances = 0
         for _ in range(MOST_PULSES):
             drive.toward(STRIDE_CM, 0.0)
@@ -79,7 +87,7 @@ class ForageReset:
             since += drive.spun
             if drive.robot.value(LIGHT) > brightest:
                 brightest, since = drive.robot.value(LIGHT), 0.0
-        if self.eye.has_left(brightest):
+        if self.eye.has_left(brightest - self.eye.clear / 2):  # the highest of many is partly noise
             return True
         drive.go(0.0, -since if since < 180.0 else 360.0 - since)
         return False

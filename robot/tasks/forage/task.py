@@ -3,6 +3,7 @@
 from learner.errors import RunFailed
 from robot.backends.seam import STILL, Robot
 from robot.session import Session, StoppableRobot
+from robot.tasks.forage.aiming_world import AimingForage
 from robot.tasks.forage.monitor import FoodMonitor
 from robot.tasks.forage.percepts import PLACE
 from robot.tasks.forage.world import Forage
@@ -20,10 +21,12 @@ if TYPE_CHECKING:
     from robot.wheeled.commands import Commands
     from robot.wheeled.judges import Judge
 
+WORLDS = {"aimed": AimingForage, "plain": Forage}
+
 
 class ForageTask(RobotTask):
     learns_wiring = calibrates = True
-    own_settings = ("food", "reset", "pulse_ms", "move_speed", "hand_speed", "food_wait_s")
+    own_settings = ("food", "seeing", "reset", "pulse_ms", "move_speed", "hand_speed", "food_wait_s")
 
     def describe(self, settings: "dict[str, Any]") -> "Description":
         light = "ambient" if settings["food"] == "lamp" else "beacon"
@@ -34,48 +37,68 @@ class ForageTask(RobotTask):
 
     def set_up(self, session: Session) -> "Setup":
         stored = session.plan["stored_calibration"]
-        wiring = self.find_wiring(session)
         if stored and stored["food"] == session.settings["food"]:
-            if session.plan["declared_wiring"]:
-                compare_declared(commands_of(wiring), stored["commands"], session.person)
-            elif not (session.settings["judge"] == "person" and session.person.present):
-                check_hand(commands_of(wiring), stored["commands"])
-            calibration = stored
+            wiring, calibration = self.set_up_again(session, stored)
         else:
+            stored, wiring = None, self.find_wiring(session)
             calibration = self.measure(session, wiring)
-        session.events.add("calibration", calibration=calibration, stored=calibration is stored)
+        session.events.add("calibration", calibration=calibration, stored=bool(stored))
         return {"wiring": wiring, "calibration": calibration}
 
+    def set_up_again(self, session: Session, stored: "Calibration") -> "tuple[Wiring, Calibration]":
+        """A known robot keeps its calibration, and its commands too if they still work."""
+        if session.plan["declared_wiring"]:
+            declared = self.find_wiring(session)
+            compare_declared(commands_of(declared), stored["commands"], session.person)
+            return declared, stored
+        wiring = None
+        if not session.plan.get("relearn"):
+            from robot.tasks.forage.confirmation import confirmed_wiring
+
+            wiring = session.retry_on_loose_cable(lambda: confirmed_wiring(session, stored))
+        wiring = wiring or self.find_wiring(session)
+        return wiring, dict(stored, commands=commands_of(wiring))
+
     def calibrate(self, session: Session) -> "Calibration":
-        if session.person.present:
-            place = PLACE.format(session.settings["food"])
-            session.person.request(place + ". Open its hand fully, and light the room as for a run.")
-            session.robot.pulse(STILL, 0)
+        if session.plan["declared_wiring"]:  # or else learning the commands will ask
+            have_placed(session)
         return self.measure(session, self.find_wiring(session))
 
     def find_wiring(self, session: Session) -> "Wiring":
         def judge(robot: Robot) -> "Judge":
             from robot.tasks.forage.judge import SensorJudge
 
-            return SensorJudge(robot, session.settings["food"])
+            return SensorJudge(robot, session.settings)
 
-        return find_wiring(session, MOTORS, self.declared_wiring(session.plan), judge)
+        declared, stored = self.declared_wiring(session.plan), session.plan["stored_calibration"]
+        if not declared:
+            have_placed(session)
+        wiring = find_wiring(session, MOTORS, declared, judge)
+        if stored and not declared and not session.person.present:
+            check_hand(commands_of(wiring), stored["commands"])
+        return wiring
 
     def measure(self, session: Session, wiring: "Wiring") -> "Calibration":
         from robot.tasks.forage.calibration import Calibrator
 
-        drive, was_declared = (
-            Drive(StoppableRobot(session), wiring, session.settings),
-            session.plan["declared_wiring"],
-        )
-        calibrator = Calibrator(drive, session.settings["food"], session.person, bool(was_declared))
+        drive = Drive(StoppableRobot(session), wiring, session.settings)
+        was_declared = bool(session.plan["declared_wiring"])
+        calibrator = Calibrator(drive, session.settings["food"], session.person, was_declared)
         return dict(session.retry_on_loose_cable(calibrator.run), commands=commands_of(wiring))
 
     def world(self, session: Session, setup: "Setup") -> Forage:
-        return Forage(session, setup)
+        return WORLDS[session.settings["seeing"]](session, setup)
 
     def monitor(self, session: Session, world: Forage) -> FoodMonitor:
         return FoodMonitor(session, world)
+
+
+def have_placed(session: Session) -> None:
+    """No sense tells a shut hand from an open one that closes the other way, so it has to ask."""
+    place = PLACE.format(session.settings["food"])
+    if session.person.present:
+        session.person.request(place + ". Open its hand fully, and light the room as for a run.")
+        session.retry_on_loose_cable(lambda: session.robot.pulse(STILL, 0))
 
 
 def compare_declared(declared: "Commands", remembered: "Commands", person: "Person") -> None:
@@ -91,11 +114,12 @@ def compare_declared(declared: "Commands", remembered: "Commands", person: "Pers
 
 
 def check_hand(found: "Commands", remembered: "Commands") -> None:
-    """A hand left shut against its other stop feels just like an open one that closes the other way."""
-    if found["hand"] == {port: -sign for port, sign in remembered["hand"].items()}:
+    """With nobody to ask, a robot that differs only in the way that its hand runs is not believed."""
+    reversed_hand = {port: -sign for port, sign in remembered["hand"].items()}
+    if found["move"] == remembered["move"] and found["hand"] == reversed_hand:
         raise RunFailed(
             "The hand seems to be shut: it runs the other way than when this robot was calibrated. "
-            "Open it fully and start again or, if it has been rebuilt, calibrate again."
+            "Open it fully and start again or, if it has been rebuilt, calibrate without --yes."
         )
 
 

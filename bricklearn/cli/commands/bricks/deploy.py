@@ -16,6 +16,7 @@ def deploy(
     config: options.Config = None,
     wiring: options.Wiring = None,
     commands: options.Commands = None,
+    relearn: options.Relearn = False,
     start: options.Start = None,
     resume: options.Resume = False,
     detach: Annotated[
@@ -32,7 +33,7 @@ def deploy(
     from bricklearn.plans import Request
 
     addresses = classroom.parse_addresses(bricks)
-    request = Request(task, learner, actions, seed, config, wiring, commands, start)
+    request = Request(task, learner, actions, seed, config, wiring, commands, start, relearn)
     deployment = Deployment(request, out, resume, detach)
     deployment.check(alone=len(addresses) == 1)
     visits = classroom.visit_all(addresses, yes, deployment)
