@@ -88,6 +88,7 @@ class ScriptedWorld(RobotWorld):
         for back in range(min(now.steps, len(self.trail)) if has_failed else 0):
             self.undo((now.steps - 1 - back) % len(self.trail))
         for index in range(self.starts[self.actions], len(self.motions) if self.has_moved else 0):
+            self.attendant.heed_stop()
             self.carry_out(index, False)
         self.gyros.check()
         self.has_moved, now.steps = False, 0
@@ -109,6 +110,8 @@ class ScriptedWorld(RobotWorld):
         self.has_moved, self.now.action = True, action
         self.course.mark()
         for index in range(first, self.starts[action + 1]):
+            if index > first:
+                self.attendant.heed_stop()
             self.carry_out(index, self.can_stop_early)
             if len(self.trail):
                 slot = self.now.steps % len(self.trail)
@@ -124,7 +127,6 @@ class ScriptedWorld(RobotWorld):
 
     def carry_out(self, index: int, may_stop: bool) -> None:
         mover, motion = self.mover, self.motions[index]
-        self.attendant.heed_stop()
         for motor in range(mover.count):
             mover.amounts[motor] = motion.amounts[motor]
         if motion.kind == PULSE:

@@ -6,7 +6,7 @@ Each aim is the last one plus the motion, so whatever one motion leaves over, th
 from learner.contracts import integers, reals
 from robot.backends.seam import MAX_PULSE_MS
 from robot.tasks.motions.pulser import SLOWEST
-from robot.tasks.parts import PULSE, ROTATE, ROTATE_TO, SPIN, TRAVEL
+from robot.tasks.parts import ROTATE, ROTATE_TO, SPIN, TRAVEL
 from robot.wheeled.drive import LEFT, RIGHT
 
 TYPE_CHECKING = False
@@ -70,9 +70,13 @@ class Mover:
                 False,
                 course.keeps_heading and speeds[LEFT] == speeds[RIGHT],
             )
-        self.kind, self.stalled = PULSE, pulser.send_within_range(motion.ms)
-        for motor in range(self.count if pulser.has_ranges else 0):
-            self.amounts[motor] = speeds[motor]
+        if pulser.has_ranges:
+            self.stalled = pulser.send_within_range(motion.ms)
+            for motor in range(self.count):
+                self.amounts[motor] = speeds[motor]
+        else:
+            pulser.send(motion.ms)
+            self.stalled = pulser.motors.stalled
 
     def let_go(self) -> None:
         """Something else has moved the robot, so the next motion counts from wherever it then is."""

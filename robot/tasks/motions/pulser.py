@@ -54,7 +54,7 @@ class Pulser:
     def send_within_range(self, ms: int) -> bool:
         """Slow each motor that would pass the end of its range. Say whether one was held."""
         speeds, is_creeping = self.speeds, False
-        for motor in range(self.count if self.has_ranges else 0):
+        for motor in range(self.count):
             speed, pace = abs(speeds[motor]), self.paces[motor]
             if speed and self.room(motor) < speed * pace * (ms + 2 * RUN_ON_MS):
                 self.settle()
