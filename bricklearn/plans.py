@@ -1,7 +1,7 @@
 """Plans: what a run is asked to do, checked in full before anything moves."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bricklearn.config.request import Request
 from bricklearn.config.unused import unused_learner_options, unused_settings
@@ -12,7 +12,10 @@ from learner.errors import BadInput
 from robot.documents import Backend, Plan
 from robot.tasks.task import RobotTask
 
-__all__ = ["DEFAULT_ACTIONS", "Request", "make_plan", "with_learner"]
+if TYPE_CHECKING:
+    from bricklearn.runs.rules.starting import Sources
+
+__all__ = ["DEFAULT_ACTIONS", "Request", "make_plan", "read_sources", "usual_learner", "with_learner"]
 
 DEFAULT_ACTIONS = 1000
 
@@ -44,25 +47,32 @@ def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) 
         wire(plan, task, request)
     elif backend != "sim" or request.wiring or request.commands:
         raise BadInput(f"{choice['name']} has no robot in it: leave out the options that are about one.")
-    if request.start:
-        from bricklearn.runs.rules.starting import starting_policy
-
-        start = plan["start"] = starting_policy(request.start, choice)
-        plan["learner"] = catalogue.resolve(start["learner"])
     if request.wiring and backend != "sim":
         tell("--wiring only builds a simulated body. To declare this robot's, use --commands.")
     if path := settings_file(request.config):
         for line in unused_settings(path, written_settings(path), plan, task, request):
             tell(line)
-    return with_learner(plan, request.learner, tell) if request.learner else plan
+    sources = read_sources(request, plan, tell)
+    return with_learner(plan, request.learner or usual_learner(plan, sources), tell, sources)
 
 
-def with_learner(plan: Plan, choice: str | dict[str, Any], tell: Tell = _untold) -> Plan:
-    plan = plan | {"learner": catalogue.resolve(choice)}
-    if plan["start"]:
-        from bricklearn.runs.rules.starting import check_learner
+def read_sources(request: Request, plan: Plan, tell: Tell = _untold) -> "Sources | None":
+    if not request.start_paths:
+        return None
+    from bricklearn.runs.rules.starting import Sources
 
-        check_learner(plan["start"], plan["learner"], plan["task"])
+    return Sources(request.start_paths, plan["task"], tell)
+
+
+def usual_learner(plan: Plan, sources: "Sources | None") -> dict[str, Any]:
+    return (sources and sources.learner()) or plan["learner"]
+
+
+def with_learner(
+    plan: Plan, choice: str | dict[str, Any], tell: Tell = _untold, sources: "Sources | None" = None
+) -> Plan:
+    """The plan for this learner, which starts from what `sources` teach it."""
+    learner = catalogue.resolve(choice)
     for line in unused_learner_options(choice) if isinstance(choice, str) else ():
         tell(line)
-    return plan
+    return plan | {"learner": learner, "start": sources.start_for(learner) if sources else None}

@@ -5,7 +5,7 @@ from array import array
 
 from learner import storage
 from learner.catalogue import resolve
-from learner.contracts import Learner
+from learner.contracts import MAX_REWARD, OUTCOMES, Learner
 from learner.errors import BadInput
 
 TYPE_CHECKING = False
@@ -24,6 +24,8 @@ FIELDS = {
     "steps": int,
     "tables": dict,
 }
+SOURCE_FIELDS = {"run": str, "learner": str, "steps": int, "digest": str}
+EXPERIENCE = ("episode", "percept", "action", "reward", "after", "outcome")
 
 
 def snapshot(
@@ -75,11 +77,18 @@ def check(policy: "Any", source: str) -> "dict[str, Any]":
             isinstance(policy[field].get("name"), str) and isinstance(policy[field].get("options"), dict)
         ):
             raise BadInput('{}: the field "{}" needs a "name" and "options".'.format(source, field))
+    runs = policy.get("sources", [])
+    if not (isinstance(runs, list) and all(map(_is_source, runs))):
+        raise BadInput('{}: the field "sources" should list runs.'.format(source))
     try:
         resolve(policy["learner"])
     except BadInput as problem:
         raise BadInput('{}, field "learner": {}'.format(source, problem)) from None
     return dict(policy, source=source)
+
+
+def _is_source(run: "Any") -> bool:
+    return isinstance(run, dict) and all(type(run.get(key)) is kind for key, kind in SOURCE_FIELDS.items())
 
 
 def restore(learner: Learner, policy: "dict[str, Any]") -> None:
@@ -91,6 +100,9 @@ def restore(learner: Learner, policy: "dict[str, Any]") -> None:
                 source, policy["percepts"], policy["actions"], learner.percepts, learner.actions
             )
         )
+    if "experience" in policy:
+        _relive(learner, policy["experience"], source)
+        return
     for name, table in learner.memory().items():
         if name not in policy["tables"]:
             raise BadInput(
@@ -107,3 +119,26 @@ def restore(learner: Learner, policy: "dict[str, Any]") -> None:
         if saved and not low <= min(saved) <= max(saved) <= high:
             raise BadInput('{}: the table "{}" should lie from {} to {}.'.format(source, name, low, high))
         table[:] = saved
+
+
+def _relive(learner: Learner, experience: "Any", source: str) -> None:
+    """A learner whose knowledge no tables hold starts from steps instead, which it takes in as from a log."""
+    counts = 2**31, learner.percepts, learner.actions, None, learner.percepts, len(OUTCOMES)
+    columns = [experience.get(name) if isinstance(experience, dict) else None for name in EXPERIENCE]
+    for name, column, count in zip(EXPERIENCE, columns, counts):
+        if not (isinstance(column, list) and len(column) == len(columns[0] or ()) and _fits(column, count)):
+            raise BadInput('{}: the field "experience.{}" is missing or wrong.'.format(source, name))
+    last_episode = None
+    for episode, percept, action, reward, after, outcome in zip(*columns):
+        if episode != last_episode:
+            last_episode = episode
+            learner.begin()
+        learner.act(percept)
+        learner.learn(percept, action, float(reward), after, outcome)
+
+
+def _fits(column: "list[Any]", count: "int | None") -> bool:
+    """Whole numbers below `count`, or without one rewards."""
+    if count is None:
+        return all(type(reward) in (int, float) and abs(reward) <= MAX_REWARD for reward in column)
+    return all(type(number) is int and 0 <= number < count for number in column)

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 
     Origin = TypedDict("Origin", {"brick": str, "run": NotRequired[str]})
 
+    # A run that a start was learned from. The digest tells a copy of it from any other.
+    Source = TypedDict("Source", {"run": str, "learner": str, "steps": int, "digest": str})
+
     # What a run is asked to do. From "robot" on, the fields are for tasks that have one.
     Plan = TypedDict(
         "Plan",
@@ -84,4 +87,4 @@ if TYPE_CHECKING:
 else:
     Backend = str
     Senses = Wiring = Calibration = Settings = TaskChoice = Description = Origin = dict
-    Plan = Setup = Outline = Header = dict
+    Source = Plan = Setup = Outline = Header = dict

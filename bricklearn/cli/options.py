@@ -28,7 +28,10 @@ Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. Default
 Wiring = Annotated[str | None, Option(help="How the simulated body is built: left=A+,right=C-,hand=B+.")]
 Commands = Annotated[str | None, Option(help="Declare the wiring, in that form, rather than learn it.")]
 Relearn = Annotated[bool, Option("--relearn", help="Learn a known brick's commands again.")]
-Start = Annotated[Path | None, Option("--from", metavar="RUN", help="Start from the rules of this run.")]
+Start = Annotated[
+    list[Path] | None,
+    Option("--from", metavar="RUN", help="Start from a run. To pool runs, repeat it or name their folder."),
+]
 Resume = Annotated[bool, Option("--resume", help="Continue the run in --out, or else the latest in ./runs.")]
 Jobs = Annotated[int | None, Option(min=1, max=1024, help="Cores to use. Default: all.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]

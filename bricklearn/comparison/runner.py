@@ -13,7 +13,7 @@ from bricklearn.comparison import parallel
 from bricklearn.comparison.batch import Batch, Scores, marks, measure, measure_warm, set_up, warm_up
 from bricklearn.comparison.results import Result
 from bricklearn.comparison.sweep import expand
-from bricklearn.plans import Request, make_plan, with_learner
+from bricklearn.plans import Request, make_plan, read_sources, usual_learner, with_learner
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import load_task
 from learner.catalogue import resolve
@@ -41,21 +41,25 @@ def compare(
     config: Path | None = None,
     wiring: str | None = None,
     commands: str | None = None,
-    start: Path | None = None,
+    start: Path | Sequence[Path] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     person: Person | None = None,
 ) -> list[Result]:
     """Run every learner on the same seeds. The scores depend on neither `jobs` nor `scheduler`."""
     person = person or Person()
-    base = make_plan(
-        Request(task, None, actions, first_seed, config, wiring, commands, start), "sim", person.tell
-    )
-    usual = [base["learner"]["name"]] if start else [load_task(base["task"]).learner, "q", "random"]
-    names = expand(learners or list(dict.fromkeys(usual)))
-    plans = [with_learner(base, name, person.tell) for name in names] if learners or not start else [base]
+    base = make_plan(Request(task, None, actions, first_seed, config, wiring, commands), "sim", person.tell)
+    sources = read_sources(Request(start=start), base, person.tell)
+    choices: Sequence[str | dict[str, Any]]
+    if sources and not learners:
+        choices = [usual := usual_learner(base, sources)]
+        names = [usual["name"]]
+    else:
+        rivals = dict.fromkeys([load_task(base["task"]).learner, "q", "random"])
+        choices = names = expand(learners or list(rivals))
     if not 1 <= seeds * len(names) <= MAX_RUNS or first_seed + seeds - 1 > MAX_SEED:
         raise BadInput(f"A comparison has from 1 to {MAX_RUNS:,} runs, and no seed above {MAX_SEED:,}.")
+    plans = [with_learner(base, choice, person.tell, sources) for choice in choices]
 
     if _drains(base):
         person.tell("A comparison does not stop at robot.low_battery_volts, as train does.")

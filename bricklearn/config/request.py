@@ -1,5 +1,6 @@
 """What a user asks of a run, as typed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,5 +16,10 @@ class Request:
     config: Path | None = None
     wiring: str | None = None
     commands: str | None = None
-    start: Path | None = None
+    start: Path | Sequence[Path] | None = None
     relearn: bool = False
+
+    @property
+    def start_paths(self) -> list[Path]:
+        """Each that --from was given."""
+        return [Path(self.start)] if isinstance(self.start, str | Path) else list(map(Path, self.start or ()))

@@ -10,8 +10,10 @@ import numpy as np
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.playback.segments import UNNAMED
 from bricklearn.report import charts, sentences, words
+from bricklearn.runs.rules.sources import sources_of
 from bricklearn.runs.totals import Row
 from learner.contracts import NO_ACTION
+from robot.documents import Source
 from robot.wheeled.commands import spell
 
 # What a report has room for; several runs share it.
@@ -35,7 +37,7 @@ class RunReport:
     backend: str
     seed: int
     settings: dict[str, str]
-    pretrained: bool
+    sources: list[Source]  # of its start; none for a fresh run
     conditions: str  # equal for runs in the same world
     success_words: list[str]
     totals: Row
@@ -71,7 +73,7 @@ def report_on(folder: Path, share: float) -> RunReport:
             "task": words.spell_choice(header["task"]),
             "learner": words.spell_choice(header["learner"]),
         },
-        pretrained=bool(header.get("start")),
+        sources=sources_of(header["start"]) if header["start"] else [],
         conditions=json.dumps([header["task"], header.get("settings")], sort_keys=True),
         success_words=reader.success_words,
         totals=reader.latest,

@@ -78,7 +78,7 @@ def _labels(reports: list[RunReport]) -> list[str]:
         ]
         special = ",".join(sorted(own - set.intersection(*rivals)))
         label = f"{report.learner}:{special}" if special else report.learner
-        if report.pretrained:
+        if report.sources:
             label += " from earlier rules"
         if several_backends:
             label += f" on {report.backend}"

@@ -7,7 +7,7 @@ from typing import Any
 from bricklearn.config.request import Request
 from bricklearn.config.wirings import read_wiring
 from bricklearn.runs.folders import RUNS, recent_runs, refuse_strangers
-from bricklearn.runs.rules.starting import starting_policy
+from bricklearn.runs.rules.starting import Sources
 from bricklearn.runs.stored_plans import checked_header, checked_plan
 from bricklearn.settings import flatten, load_settings, settings_file, written_settings
 from bricklearn.tasks import resolve_task
@@ -76,11 +76,9 @@ def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
         pairs["--learner"] = catalogue.resolve(request.learner), plan["learner"]
     if request.seed is not None:
         pairs["--seed"] = request.seed, plan["seed"]
-    if request.start:
-        pairs["--from"] = (
-            starting_policy(request.start, plan["task"])["tables"],
-            (plan["start"] or {}).get("tables"),
-        )
+    if request.start_paths:
+        again = Sources(request.start_paths, plan["task"], lambda _: None).start_for(plan["learner"])
+        pairs["--from"] = _knowledge(again), _knowledge(plan["start"] or {})
     if "robot" not in plan:
         return pairs | {"--wiring": (request.wiring, None), "--commands": (request.commands, None)}
     task, wiring = load_robot_task(plan["task"]), plan["settings"]["sim"]["wiring"]
@@ -92,6 +90,10 @@ def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
             plan["declared_wiring"] or task.wiring,
         )
     return pairs
+
+
+def _knowledge(start: dict[str, Any]) -> tuple[Any, Any]:
+    return start.get("tables"), start.get("experience")
 
 
 def _changed_settings(path: Path, plan: Plan) -> str:

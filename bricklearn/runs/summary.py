@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bricklearn.runs.rules.learned import learner_of
+from bricklearn.runs.rules.sources import sources_of
 from learner.contracts import NO_ACTION, Learner
 from learner.loop import Trial
 from robot.description import is_wheeled
@@ -30,6 +31,8 @@ def summarise(folder: Path, trial: Trial | None = None) -> dict[str, Any]:
         "learner": header["learner"]["name"],
         "backend": header["backend"],
     }
+    if start := header["start"]:
+        summary["started_from"] = [source["run"] for source in sources_of(start)]
     if commands := commands_in(header):
         summary["commands"] = commands
     if log.percepts <= MOST_RULES_SHOWN:

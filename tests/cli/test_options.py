@@ -35,7 +35,7 @@ def steps_of(run):
 
 
 def test_no_option_of_any_command_loses_one_of_two_values(cli):
-    assert ("train", "--from") in SINGLE
+    assert ("train", "--learner") in SINGLE
     for command, option in SINGLE:
         error = failure(cli(command, option, 1, f"{option}=2", "--json"), 2)["error"]
         assert error == f"{option} is given 2 times, and only one can be used."

@@ -232,6 +232,7 @@ def test_runs_that_differ_by_more_than_chance_are_not_averaged(cli, make_run):
         return [line["name"] for line in comparison_of(fresh, other)["Foods so far"]]
 
     assert names(Path("carried")) == ["ps", "ps from earlier rules"]
+    assert re.search(r"from 30 actions of\s+\S*fresh\b", Path("carried/report.html").read_text("utf-8"))
     assert names(wide) == ["ps (settings as in fresh)", "ps (settings as in wide)"]
 
 

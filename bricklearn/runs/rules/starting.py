@@ -1,56 +1,130 @@
-"""`--from`: carrying rules into a new run, each to the percept and action that it was learned for."""
+"""`--from`: what a new run starts with. One run hands its rules to its own learner; else logs are pooled."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from bricklearn.runs.rules import pooling
 from bricklearn.runs.rules.learned import policy_of
+from bricklearn.runs.rules.matching import match
 from bricklearn.runs.rules.reordering import reorder
-from bricklearn.tasks import difference_in_meaning, is_task_file, outline_of
-from learner import catalogue, policy
+from bricklearn.runs.rules.sources import check_size, find_sources, has_log, read_runs
+from bricklearn.tasks import is_task_file, outline_of
+from learner import catalogue, policy, storage
 from learner.contracts import Learner
 from learner.errors import BadInput
 from robot.documents import Outline, TaskChoice
-from robot.runs.log_reader import open_log
-from robot.runs.plan import LOG, POLICY
 
 Policy = dict[str, Any]
+Choice = dict[str, Any]
 
-NAMES_SHOWN = 3
 
+class Sources:
+    """All that `--from` names, from which any number of learners can start on this task."""
 
-def starting_policy(source: Path, task: TaskChoice) -> Policy:
-    """The rules of a run or a policy file, numbered as this task numbers its percepts and actions."""
-    start, world = _read(source), outline_of(task)
-    try:
-        difference = difference_in_meaning(start["task"], task)
-    except BadInput as problem:
-        raise BadInput(f'{source}, field "task": {problem}') from None
-    if difference:
-        raise BadInput(f"{source} holds a policy for {difference}.")
-    if not start["percept_names"] and (is_task_file(task) or is_task_file(start["task"])):
-        _check_same_source(source, start, task)
-    percepts = _places(source, "percepts", start["percept_names"], world["percept_names"])
-    actions = _places(source, "actions", start["action_names"], world["action_names"])
-    taught = _restored(start, start["learner"], world)
-    if percepts or actions:
-        percepts, actions = percepts or range(taught.percepts), actions or range(taught.actions)
-        start["tables"] = reorder(taught, percepts, actions)
-        if not _knows_the_same(taught, _restored(start, start["learner"], world), percepts, actions):
-            raise BadInput(
-                f"{source} has its percepts or actions in another order, which "
-                f"{start['learner']['name']!r} cannot follow. Put them in the order that they had."
+    def __init__(self, paths: Sequence[Path], task: TaskChoice, tell: Callable[[str], None]) -> None:
+        self.task, self.world, self.tell = task, outline_of(task), tell
+        found = find_sources(paths, tell)
+        files = [path for path in found if not has_log(path)]
+        self.saved = policy.load(str(files[0])) if files else None
+        if files and len(found) > 1:
+            raise BadInput(f"{files[0]} is a policy, and only logs can be pooled. Give its run's folder.")
+        if len(found) > 1:
+            check_size(found)
+        self.runs = [] if files else read_runs(found, tell)
+        self.first = found[0]
+        self._rules: Policy | None = None
+        self._has_told = False
+
+    def learner(self) -> Choice | None:
+        """The one to go on with if none is named: that of the runs, if they agree on one that learns."""
+        if self.saved:
+            return self.saved["learner"]
+        first, *others = (run.learner for run in self.runs)
+        is_shared = all(other == first for other in others) and first["name"] != "random"
+        return first if not others or (is_shared and _has_tables(first)) else None
+
+    def start_for(self, choice: Choice) -> Policy:
+        """A plan's `start`, numbered as the task is. It needs the sources no more."""
+        if self.saved or (len(self.runs) == 1 and self.runs[0].learner["name"] == choice["name"]):
+            self._rules = self._rules or self._carried_rules()
+            _check_learner(self._rules, choice, self.world)
+            return self._rules
+        return self._pooled(choice)
+
+    def _carried_rules(self) -> Policy:
+        source, task, world = self.first, self.task, self.world
+        if self.saved:
+            start = self.saved
+            record = {"run": str(source), "learner": start["learner"]["name"], "steps": start["steps"]}
+            sources: list[Any] = [record | {"digest": ""}]
+        else:
+            start, sources = policy.check(policy_of(self.runs[0].log()), str(source)), [self.runs[0].record]
+        percepts, actions = match(source, start["task"], start, task, world)
+        if not start["percept_names"] and (is_task_file(task) or is_task_file(start["task"])):
+            _check_same_source(source, start, task)
+        taught = _restored(start, start["learner"], world)
+        if percepts or actions:
+            percepts, actions = percepts or range(taught.percepts), actions or range(taught.actions)
+            start["tables"] = reorder(taught, percepts, actions)
+            if not _knows_the_same(taught, _restored(start, start["learner"], world), percepts, actions):
+                raise BadInput(
+                    f"{source} has its percepts or actions in another order, which "
+                    f"{start['learner']['name']!r} cannot follow. Put them in the order that they had."
+                )
+        return start | self._naming() | {"sources": sources}
+
+    def _pooled(self, choice: Choice) -> Policy:
+        runs, task, world = self.runs, self.task, self.world
+        check_size([run.folder for run in runs])
+        start: Policy = self._naming() | {
+            "learner": catalogue.resolve(choice, world["actions"]),
+            "percepts": world["percepts"] * world["agents"],
+            "actions": world["actions"],
+            "steps": sum(run.record["steps"] for run in runs),
+            "sources": [run.record for run in runs],
+        }
+        if _has_tables(choice):
+            start["tables"] = pooling.learned_tables(runs, choice, task, world)
+            _restored(start | {"source": "What the logs in --from teach"}, choice, world)
+        else:
+            start |= {"tables": {}, "experience": pooling.kept_steps(runs, task, world)}
+        self._tell_once(start["steps"])
+        return storage.stamp("policy", start)
+
+    def _naming(self) -> Policy:
+        percepts, actions = self.world["percept_names"], self.world["action_names"]
+        return {"task": self.task, "percept_names": percepts, "action_names": actions}
+
+    def _tell_once(self, steps: int) -> None:
+        if self._has_told:
+            return
+        self._has_told = True
+        which = f"{len(self.runs):,} runs" if len(self.runs) > 1 else self.first
+        self.tell(f"Starting from the {steps:,} logged actions of {which}.")
+        pooled = {run.record["digest"] for run in self.runs}
+        heirs = [run for run in self.runs if any(each["digest"] not in pooled for each in run.ancestors)]
+        if heirs:
+            others = f" and {len(heirs) - 1:,} more" if len(heirs) > 1 else ""
+            self.tell(
+                f"{heirs[0].folder}{others} began from earlier runs, whose actions are in logs of their own. "
+                "To learn from those too, add them to --from."
             )
-    return start | {"task": task} | {key: world[key] for key in ("percept_names", "action_names")}
 
 
-def check_learner(start: Policy, choice: dict[str, Any], task: TaskChoice) -> None:
+def _has_tables(choice: Choice) -> bool:
+    """Ours do. A user's learner may keep what it knows anywhere."""
+    return choice["name"] in catalogue.LEARNERS
+
+
+def _check_learner(start: Policy, choice: Choice, world: Outline) -> None:
     """Refuse a learner that would not take over what the policy knows."""
-    name, world = start["learner"]["name"], outline_of(task)
+    name = start["learner"]["name"]
     if choice["name"] != name:
         raise BadInput(
-            f"The policy in --from was learned by {name!r}, not {choice['name']!r}. Leave out --learner."
+            f"The policy in --from was learned by {name!r}, not {choice['name']!r}. "
+            "Leave out --learner, or give the folder of its run, whose log any learner can use."
         )
     before, now = (
         catalogue.resolve(each, world["actions"])["options"] for each in (start["learner"], choice)
@@ -63,37 +137,12 @@ def check_learner(start: Policy, choice: dict[str, Any], task: TaskChoice) -> No
             )
 
 
-def _read(source: Path) -> Policy:
-    """A run's policy or log stands for the run."""
-    folder = source.parent if source.name in (LOG, POLICY) else source
-    if (folder / LOG).is_file():
-        return policy.check(policy_of(open_log(str(folder))), str(folder))
-    return policy.load(str(source / POLICY if source.is_dir() else source))
-
-
 def _check_same_source(source: Path, start: Policy, task: TaskChoice) -> None:
     if "source" not in task or start["task"].get("source") != task["source"]:
         raise BadInput(
             f"{source} does not name its percepts and actions, so its rules cannot be matched to those of "
             f"{task['name']}. Give --from the folder of its run, whose log names them."
         )
-
-
-def _places(source: Path, kind: str, before: list[Any], now: list[str]) -> Sequence[int]:
-    """The new number of each old name. Empty if nothing has moved, or there are no names to go by."""
-    if before == now or not (before and now):
-        return []
-    before = list(map(str, before))
-    places = {name: number for number, name in enumerate(now)}
-    if sorted(before) == sorted(now) and len(places) == len(now):
-        return [places[name] for name in before]
-    lost, gained = sorted(set(before) - set(now)), sorted(set(now) - set(before))
-    found = [
-        f" Only {side} has {', '.join(map(repr, names[:NAMES_SHOWN]))}."
-        for side, names in (("the policy", lost), ("the task", gained))
-        if names
-    ]
-    raise BadInput(f"{source} holds a policy for other {kind} than this task's.{''.join(found)}")
 
 
 def _restored(start: Policy, choice: dict[str, Any], world: Outline) -> Learner:
