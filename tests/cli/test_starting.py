@@ -63,6 +63,7 @@ def test_rules_follow_their_names_into_a_renamed_and_reordered_file(cli):
         "rpm",
         "fallback",
         "kcertainty:k=999",
+        "planner",
     ],
 )
 def test_reordered_tables_are_those_that_the_reordered_steps_teach(name):
@@ -78,6 +79,7 @@ def test_reordered_tables_are_those_that_the_reordered_steps_teach(name):
         percept = after
     found, expected = reorder(old, percepts, actions), new.memory()
     used = old.model.size if name.startswith("kcertainty") else None
+    used = old.counts.size if name == "planner" else used
     for table in expected.keys() - {"level"}:
         end = used if table in ("rule", "target") else None
         assert found[table][:end] == pytest.approx(expected[table].tolist()[:end]), table

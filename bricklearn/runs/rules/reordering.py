@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from learner.algorithms.planner.planner import Planner
 from learner.contracts import NO_ACTION, Learner
 from learner.errors import BadInput
 
@@ -28,6 +29,8 @@ UNORDERED = (
 
 def reorder(learner: Learner, percepts: Sequence[int], actions: Sequence[int]) -> dict[str, list[Any]]:
     """Its tables, once percept `p` is numbered `percepts[p]` and action `a` is numbered `actions[a]`."""
+    if isinstance(learner, Planner):
+        return _reorder_planner(learner, percepts, actions)
     rules = [percept * len(actions) + action for percept in percepts for action in actions]
     action_or_none = dict(enumerate(actions)) | {NO_ACTION: NO_ACTION}
     numbers: dict[str, Any] = {  # tables whose entries are themselves such numbers
@@ -53,6 +56,17 @@ def reorder(learner: Learner, percepts: Sequence[int], actions: Sequence[int]) -
                 "follow. Put them in the order that they had."
             )
     return tables
+
+
+def _reorder_planner(
+    planner: Planner, percepts: Sequence[int], actions: Sequence[int]
+) -> dict[str, list[Any]]:
+    """Its tables have a row for each percept seen, in the order of seeing. Those rows stay where they are."""
+    rules = [row * len(actions) + action for row in range(planner.counts.states) for action in actions]
+    tables = {name: table.tolist() for name, table in planner.memory().items()}
+    tables["row_of"] = _moved(tables["row_of"], percepts)
+    tables["rule"] = [rules[rule] for rule in tables["rule"]]
+    return tables | {name: _moved(tables[name], rules) for name in ("mean_reward", "worth", "hoped_worth")}
 
 
 def _moved(entries: list[Any], places: Sequence[int]) -> list[Any]:
