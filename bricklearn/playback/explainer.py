@@ -5,11 +5,18 @@ from copy import copy
 from typing import Any
 
 from bricklearn.strict_json import rounded
+from learner.algorithms.planner.planner import Planner
 from learner.contracts import GOING, Learner
 
 WHOLE_TABLE = 20_000  # rules; of a larger table, only percepts are shown that a segment passes through
 EVERY_STEP = 256  # rules; a larger table is looked over whole only when a reward or an ending may spread
 RECENT = 12  # percepts that are looked over after every step in any table
+
+
+def shown_strength(learner: Learner, percept: int, action: int) -> float | None:
+    """None for a rule that the planner has not tried: it only assumes the worst of that."""
+    is_untried = isinstance(learner, Planner) and not learner.tries(percept, action)
+    return None if is_untried else learner.strength(percept, action)
 
 
 class Explainer:
@@ -30,12 +37,12 @@ class Explainer:
         self.credit_before = copy(self.credit)
 
     def table(self) -> list[tuple[int, float]]:
-        """Each rule with its strength, except those of no strength."""
+        """Each rule with its strength, except those that the page takes for granted: at 0, or untried."""
         return [
             (rule, rounded(strength))
             for percept, row in self.known.items()
             for rule, strength in enumerate(row, percept * self.learner.actions)
-            if strength
+            if strength is not None and (strength or isinstance(self.learner, Planner))
         ]
 
     def choice(self, percept: int, action: int) -> dict[str, Any]:
@@ -46,7 +53,7 @@ class Explainer:
         if percept not in self.known:
             self.known[percept] = self._row(percept)
             rules = enumerate(self.known[percept], percept * self.learner.actions)
-            self.news = [(rule, rounded(strength), 0.0) for rule, strength in rules]
+            self.news = [(rule, rounded(strength), 0.0) for rule, strength in rules if strength is not None]
         return {"why": self.learner.explain(percept, action), "explored": self.learner.explored()}
 
     def changes(self, reward: float, outcome: int) -> list[tuple[int, float, float]]:
@@ -61,8 +68,8 @@ class Explainer:
             if after != before:
                 self.known[percept] = after
                 for rule, (old, new) in enumerate(zip(before, after, strict=True), percept * len(after)):
-                    if new != old:
-                        yield rule, rounded(new), rounded(self._gain(rule, new - old))
+                    if new != old and new is not None:
+                        yield rule, rounded(new), rounded(self._gain(rule, new - (old or 0.0)))
 
     def _gain(self, rule: int, growth: float) -> float:
         if self.credit is None or self.credit_before is None:
@@ -70,5 +77,5 @@ class Explainer:
         gain, self.credit_before[rule] = self.credit[rule] - self.credit_before[rule], self.credit[rule]
         return gain
 
-    def _row(self, percept: int) -> list[float]:
-        return [self.learner.strength(percept, action) for action in range(self.learner.actions)]
+    def _row(self, percept: int) -> list[float | None]:
+        return [shown_strength(self.learner, percept, action) for action in range(self.learner.actions)]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bricklearn.playback.explainer import shown_strength
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.playback.segments import UNNAMED
 from bricklearn.report import charts, sentences, words
@@ -135,6 +136,10 @@ def _probe(event: dict[str, Any]) -> dict[str, str]:
     }
 
 
+def _strength(strength: float | None) -> str:
+    return "untried" if strength is None else words.figure(strength)
+
+
 def _rules(reader: RunReader, actions: range) -> list[Rule]:
     """Every percept of a small table; of a large one, those met most."""
     learner, visits = reader.learner, reader.visits
@@ -148,7 +153,7 @@ def _rules(reader: RunReader, actions: range) -> list[Rule]:
             reader.log.percept_name(percept, UNNAMED),
             int(visits[percept]),
             None if (best := learner.best(percept)) == NO_ACTION else reader.log.action_name(best),
-            [words.figure(learner.strength(percept, action)) for action in actions],
+            [_strength(shown_strength(learner, percept, action)) for action in actions],
         )
         for percept in percepts
     ]

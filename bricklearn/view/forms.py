@@ -74,7 +74,7 @@ class MapToSolve(Form):
 
 
 class NewLane(MapToSolve):
-    learner: Literal["q", "sarsa", "ps", "rpm"] = Field(title="The learner")
+    learner: Literal["q", "sarsa", "planner", "ps", "rpm"] = Field(title="The learner")
     alpha: float = Field(title="The learning rate", ge=0, le=1)
     epsilon: float = Field(title="Epsilon", ge=0, le=1)
     seed: Seed

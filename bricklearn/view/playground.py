@@ -8,6 +8,7 @@ from typing import Any
 
 from bricklearn.playback.explainer import Explainer
 from bricklearn.strict_json import rounded
+from learner.algorithms.planner.planner import Planner
 from learner.catalogue import make_learner
 from learner.contracts import GOING, NO_ACTION, OUTCOMES, is_terminal
 from learner.errors import BadInput
@@ -34,6 +35,7 @@ EXAMPLES = {
 LEARNERS = {
     "q": ("alpha", "gamma", "epsilon"),
     "sarsa": ("alpha", "gamma", "epsilon"),
+    "planner": (),
     "ps": (),
     "rpm": (),
 }
@@ -123,6 +125,8 @@ class Lane(Watcher):
             update = None  # an ending brings a second update at once, and no one formula shows both
         if update:
             update["new"] = learner.strength(update["percept"], update["action"])
+        if isinstance(learner, Planner):
+            update = _planned_worth(learner, percept, action)
         frame |= {"outcome": OUTCOMES[self.outcome], "update": update}
         frame["changes"] = self.explainer.changes(reward, self.outcome)
         if self.outcome != GOING:
@@ -149,6 +153,15 @@ class Lane(Watcher):
             return None
         terms = {name: updated[name] for name in ("percept", "action", "reward")}
         return terms | {"old": strength(updated["percept"], updated["action"]), "future": future}
+
+
+def _planned_worth(planner: Planner, percept: int, action: int) -> dict[str, Any]:
+    """The terms of a rule's worth. The future is as it stood when the plan last came by this rule."""
+    counts, worth = planner.counts, planner.strength(percept, action)
+    rule, gamma = counts.row_of[percept] * planner.actions + action, 1 - 1 / planner.doubt.horizon
+    reward = counts.mean_reward[rule]
+    terms = {"new": worth, "reward": reward, "gamma": gamma, "future": (worth - reward) / gamma}
+    return terms | {"percept": percept, "action": action, "tries": planner.tries(percept, action)}
 
 
 def _same_rule(frame: dict[str, Any], previous: dict[str, Any]) -> bool:

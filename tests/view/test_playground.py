@@ -1,4 +1,5 @@
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
@@ -21,6 +22,20 @@ def test_the_formula_adds_up_to_what_the_learner_did(learner, alpha, gamma, epsi
     for terms in updates:
         error = terms["reward"] + gamma * terms["future"] - terms["old"]
         assert terms["new"] == pytest.approx(terms["old"] + alpha * error)
+
+
+def test_the_planners_formula_holds_the_means_of_what_has_followed():
+    lane = Lane(playground.read("slip = 0.3\nS.D\n.XG"), "planner", CONTROLS, 0)
+    frames = lane.segment(500)["frames"]
+    last, planner = frames[-1], lane.learner
+    tries = [frame for frame in frames if all(frame[part] == last[part] for part in ("percept", "action"))]
+    futures = [
+        max(planner.strength(frame["after"], move) for move in range(4)) * (frame["outcome"] == "going")
+        for frame in tries
+    ]
+    assert last["update"]["tries"] == len(tries) > 10
+    assert last["update"]["reward"] == pytest.approx(fmean(frame["reward"] for frame in tries))
+    assert last["update"]["future"] == pytest.approx(fmean(futures), rel=0.02)
 
 
 def test_a_lane_takes_the_steps_that_train_takes_on_the_saved_map(serve, make_run, log_of):

@@ -90,6 +90,21 @@ def test_two_learners_race_to_the_end_beside_the_exact_solution(page):
     expect(good).to_have_css("fill", "rgb(31, 131, 214)")
 
 
+def test_the_planner_races_and_gives_its_reasons(page):
+    page.get_by_label("Race against").select_option("planner")
+    lane = page.locator(".lane", has_text="Planner")
+    page.get_by_role("button", name="One step").click()
+    expect(lane.locator(".choice")).to_contain_text("never tried here")
+    expect(lane.locator(".visit")).to_contain_text("Trying")
+    expect(lane.locator(".values text", has_text=MINUS)).to_have_count(1)  # the other moves stay blank
+    expect(lane.locator(".formula")).to_contain_text("over its one try")
+    page.get_by_label("Speed").fill("7")
+    page.get_by_role("button", name="Run to the end").click()
+    expect_episodes(page, 50)
+    expect(lane.locator(".verdict")).to_contain_text("reach the goal in 6 steps")
+    expect(lane.locator(".choice")).to_contain_text("best in the plan, worth 100")
+
+
 @pytest.mark.parametrize("learner", ["sarsa", "ps", "rpm"])
 def test_the_other_learners_show_their_own_update(page, learner):
     page.get_by_label("Learner").select_option(learner)

@@ -50,6 +50,17 @@ def test_a_finished_run_replays_by_button_scrubber_and_key(page, serve, make_run
     expect(page.get_by_label("Play", exact=True)).to_be_visible()
 
 
+def test_the_planner_says_why_and_which_rules_it_has_not_tried(page, serve, make_run):
+    make_run(task="wander", learner="planner", actions=200)
+    page.goto(serve().server.url)
+    expect_step(page, 200)
+    expect(page.locator(".why")).to_contain_text(re.compile("best in the plan|knows little|tried only", re.I))
+    page.get_by_label("Step", exact=True).fill("1")
+    expect(page.locator(".why")).to_contain_text("Never tried here")
+    expect(page.locator(".amount", has_text="untried")).to_have_count(15)
+    expect(page.locator(".rule.strongest.chosen")).to_have_count(1)
+
+
 def test_a_run_is_started_fed_and_stopped_from_the_page(page, serve, until):
     client = serve()
     page.goto(client.server.url)

@@ -24,7 +24,7 @@ def rules_after(segment):
     return {rule: strength for rule, strength in rules.items() if strength}
 
 
-@pytest.mark.parametrize("learner", ["ps", "q:epsilon=0.4", "rpm"])
+@pytest.mark.parametrize("learner", ["ps", "q:epsilon=0.4", "rpm", "planner"])
 def test_reasons_are_those_that_the_learner_had_at_the_time(make_run, learner):
     folder = make_run(task="grid", learner=learner, actions=200, seed=3)
     trial, reasons = Simulation(plans.make_plan(plans.Request("grid", learner))).trial(3), []
@@ -50,6 +50,15 @@ def test_changes_add_up_to_the_saved_policy(make_run):
     saved = json.loads((folder / "policy.json").read_text())["tables"]["values"]
     expected = {rule: value for rule, value in enumerate(saved) if value}
     assert rules_after(read(folder).segment(0, 300, ALL_CHANGES)) == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("task", ["cliff", "maze"])
+def test_the_planner_shows_a_strength_for_just_the_rules_that_it_has_tried(make_run, task):
+    reader = read(make_run(task=task, learner="planner", actions=40))
+    frames = reader.segment(0, 40, ALL_CHANGES)["frames"]
+    tried = {frame["percept"] * 4 + frame["action"] for frame in frames}
+    assert {rule for frame in frames for rule, _, _ in frame["changes"]} == tried
+    assert dict(reader.segment(40, 0, ALL_CHANGES)["rules"]).keys() == tried
 
 
 def test_the_first_reward_shows_as_credit_gained(make_run):

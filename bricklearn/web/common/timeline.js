@@ -1,6 +1,8 @@
 // A stretch of a run's steps, with the rule table as it stood at any one of them.
 // Position n is the moment after step n. A rule's number is percept * actions + action.
 
+export const UNTRIED = -Infinity;
+
 export class Timeline {
   /** A segment holds the `frames` that follow position `first`, and the `rules` as they stood there. */
   constructor(segment) {
@@ -31,6 +33,12 @@ export class Timeline {
 
   strength(rule) {
     return this.rules.get(rule) ?? 0;
+  }
+
+  /** The strengths of a percept's rules, to find the strongest by. The planner ranks an untried one last. */
+  ranks(first, count, learner) {
+    const absent = learner === "planner" ? UNTRIED : 0;
+    return Array.from({ length: count }, (_, action) => this.rules.get(first + action) ?? absent);
   }
 
   seek(position) {

@@ -1,7 +1,7 @@
 // A learner's update rule, with the present step's numbers written under its symbols.
 
 import { html } from "web/common/dom.js";
-import { brief, counted } from "web/common/format.js";
+import { brief, counted, whole } from "web/common/format.js";
 import { DIRECTIONS } from "web/worlds/grid.js";
 
 const term = (symbol, value, kind = "") =>
@@ -39,6 +39,17 @@ function valueUpdate(frame, { learner, alpha, gamma }) {
   return { terms, rule: frame?.update, note: waiting };
 }
 
+function planUpdate(frame) {
+  const update = frame?.update ?? {};
+  const future = term("mean of max Q(s′, ·)", operand(update.future));
+  const terms = [
+    [term("Q(s, a)", number(update.new), "result"), sign("←"), term("mean r", number(update.reward))],
+    [sign("+"), term("γ", number(update.gamma)), sign("×"), future],
+  ];
+  const tries = update.tries > 1 ? `${whole(update.tries)} tries` : "one try";
+  return { terms, rule: frame?.update, more: ` The means are over its ${tries}.` };
+}
+
 function creditUpdate(frame) {
   const rule = frame && frame.percept * 4 + frame.action;
   const [, strength, gain] = frame?.changes.find(([changed]) => changed === rule) ?? [];
@@ -65,7 +76,7 @@ function memoryUpdate(frame) {
   return { terms, rule: noted ? frame : null, note: frame ? `It obeys secondary memory.${more}` : "", more };
 }
 
-const FORMS = { q: valueUpdate, sarsa: valueUpdate, ps: creditUpdate, rpm: memoryUpdate };
+const FORMS = { q: valueUpdate, sarsa: valueUpdate, planner: planUpdate, ps: creditUpdate, rpm: memoryUpdate };
 
 /** `placeName(percept)` puts a cell into words. */
 export function formula(frame, controls, placeName) {

@@ -7,7 +7,7 @@ import { Timeline } from "web/common/timeline.js";
 import { formula } from "web/playground/formula.js";
 import { DIRECTIONS, Grid } from "web/worlds/grid.js";
 
-const LEARNER_NAMES = { q: "Q-learning", sarsa: "SARSA", ps: "Profit Sharing", rpm: "RPM" };
+const LEARNER_NAMES = { q: "Q-learning", sarsa: "SARSA", planner: "Planner", ps: "Profit Sharing", rpm: "RPM" };
 const RESULTS = { goal: "reached the goal", failed: "game over", cut_off: "ran out of time" };
 const KEPT = 2500; // frames; more than an episode
 

@@ -2,6 +2,7 @@
 
 import { adjust, fill, html, panel } from "web/common/dom.js";
 import { brief, hue, signed, whole } from "web/common/format.js";
+import { UNTRIED } from "web/common/timeline.js";
 
 const MOST_PERCEPTS = 6;
 const LATEST_PERCEPTS = 4; // shown of a table that has more
@@ -92,10 +93,12 @@ export class Rules {
     const { actions } = this.run;
     const frame = timeline.frame?.percept === percept ? timeline.frame : null;
     const strengths = actions.map((_, action) => timeline.strength(percept * actions.length + action));
-    const [top, least] = [Math.max(...strengths), Math.min(...strengths)];
-    const [low, span] = [Math.min(least, 0), Math.max(top, 0) - Math.min(least, 0) || 1];
+    const ranks = timeline.ranks(percept * actions.length, actions.length, this.run.learner);
+    const [top, least] = [Math.max(...ranks), Math.min(...ranks)];
+    const low = Math.min(...strengths, 0);
+    const span = Math.max(top, 0) - low || 1;
     const shown = upTo(actions.length)
-      .sort((a, b) => strengths[b] - strengths[a])
+      .sort((a, b) => ranks[b] - ranks[a])
       .slice(0, bars.length)
       .sort((a, b) => a - b);
     node.className = frame ? "card current" : "card";
@@ -103,13 +106,13 @@ export class Rules {
       const strength = strengths[action];
       const back = links.findIndex((link) => link.gain && link.rule === percept * actions.length + action);
       adjust(bars[place], {
-        class: `rule ${strength === top && top > least ? "strongest" : ""} ${frame?.action === action ? "chosen" : ""}`,
+        class: `rule ${ranks[action] === top && top > least ? "strongest" : ""} ${frame?.action === action ? "chosen" : ""}`,
         "--colour": hue(action),
         "--from": (Math.min(strength, 0) - low) / span,
         "--size": Math.abs(strength) / span,
       });
       bars[place].firstChild.textContent = actions[action];
-      bars[place].lastChild.textContent = brief(strength);
+      bars[place].lastChild.textContent = ranks[action] === UNTRIED ? "untried" : brief(strength);
       if (back >= 0) {
         const flash = [{ background: "#ffd45c" }, { background: "transparent" }];
         bars[place].animate(flash, { duration: 1200, delay: 140 * back });

@@ -36,7 +36,8 @@ function label(value) {
 export class Grid {
   /** `rows` are the map's lines of text; `learner` is a name. */
   constructor(rows, learner) {
-    this.exploring = learner === "ps" ? "Trying" : "Random"; // Profit Sharing explores on purpose
+    this.learner = learner;
+    this.exploring = ["ps", "planner"].includes(learner) ? "Trying" : "Random"; // these explore on purpose
     // Credit fades so quickly with distance that only a cell's own rules can share a scale.
     this.scaledByCell = learner === "ps";
     this.marks = rows.join("");
@@ -156,17 +157,18 @@ export class Grid {
       const depths = values.map((value) =>
         (value ? 0.1 + 0.75 * Math.sqrt(Math.abs(value) / scale) : 0).toFixed(2),
       );
-      const look = `${values} ${depths}`;
+      const ranks = timeline.ranks(offset + cell * 4, 4, this.learner);
+      const look = `${ranks} ${depths}`;
       if (this.drawn.get(cell)?.look === look) continue;
       const node = this.drawn.get(cell)?.node ?? this.values.appendChild(this.at(cell, {}));
       this.drawn.set(cell, { node, look });
-      this.#paint(node, values, depths);
+      this.#paint(node, values, ranks, depths);
     }
   }
 
-  #paint(node, values, depths) {
-    const top = Math.max(...values);
-    const best = values.indexOf(top) === values.lastIndexOf(top) ? values.indexOf(top) : -1;
+  #paint(node, values, ranks, depths) {
+    const top = Math.max(...ranks);
+    const best = ranks.indexOf(top) === ranks.lastIndexOf(top) ? ranks.indexOf(top) : -1;
     const turned = (move) => `rotate(${move * 90})`;
     fill(
       node,

@@ -85,12 +85,15 @@ class Planner(Learner):
     def strength(self, percept: int, action: int) -> float:
         return self.knowledge.worth[self.counts.row_of[percept] * self.actions + action]
 
+    def tries(self, percept: int, action: int) -> float:
+        return self.counts.total[self.counts.row_of[percept] * self.actions + action]
+
     def explored(self) -> bool:
         return self.is_exploring
 
     def explain(self, percept: int, action: int) -> str:
         row = self.counts.row_of[percept]
-        tries, worth = self.counts.total[row * self.actions + action], self.strength(percept, action)
+        tries, worth = self.tries(percept, action), self.strength(percept, action)
         if tries == 0.0:
             return "never tried here"
         if self.persists(row):
