@@ -42,20 +42,51 @@ def settings_file(path: Path | None) -> Path | None:
     return path or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
 
 
-def load_settings(path: Path | None = None, wiring_text: str | None = None) -> dict[str, Any]:
-    """Every setting: from `path`, else from ./bricklearn.toml if there is one, else the defaults."""
+def load_settings(
+    path: Path | None = None, wiring_text: str | None = None, simulator: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """Every setting: from `path`, else from ./bricklearn.toml if there is one, else the defaults.
+
+    `simulator` holds a task's own defaults for [sim].
+    """
     path = settings_file(path)
+    written = _read(path) if path else {}
+    source = _fetch_map(written, path) if path else ""
     try:
-        settings = Settings.model_validate(_read(path) if path else {})
-    except ValidationError as error:
-        problems = [_explain(problem) for problem in error.errors()[:PROBLEMS_SHOWN]]
-        raise BadInput(f"{path}: " + "\n  Also, ".join(problems)) from None
+        settings = checked_settings(_merged({"sim": simulator or {}}, written))
+    except BadInput as problem:
+        raise BadInput(f"{source}: {problem}") from None
     data = settings.model_dump(mode="json", exclude={"version"})
     if wiring_text is not None:
         data["sim"]["wiring"] = parse_wheeled_wiring(wiring_text, "--wiring")
     else:
         data["sim"]["wiring"] = read_setting(settings.robot.wiring or STANDARD_WIRING)
     return data
+
+
+def checked_settings(tables: dict[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(tables)
+    except ValidationError as error:
+        raise BadInput("\n  Also, ".join(map(_explain, error.errors()[:PROBLEMS_SHOWN]))) from None
+
+
+def _merged(below: Any, above: Any) -> Any:
+    if not (isinstance(below, dict) and isinstance(above, dict)):
+        return above
+    return below | {key: _merged(below.get(key), value) for key, value in above.items()}
+
+
+def _fetch_map(tables: dict[str, Any], path: Path) -> str:
+    """Put the map that a file holds in place of its name, so that a run keeps it. Say what was read."""
+    match tables:
+        case {"sim": {"floor": {"map": str(name)} as floor}} if name.strip() and "\n" not in name:
+            file = path.parent / name.strip()
+            floor["map"] = read_text(file, "map", MAX_BYTES)
+            if not floor["map"].strip():
+                raise BadInput(f"The map {file} is empty.")
+            return f"{path}, with {file}"
+    return str(path)
 
 
 def written_settings(path: Path) -> list[str]:

@@ -21,6 +21,8 @@ V1_PHYSICS = {
     "motors": {"spin_up_ms": 0.0, "run_on_ms": 0.0, "full_speed_volts": 0.0},
     "sensors": {"lag_ms": 0.0, "echo_slant_deg": 0.0, "gyro_drift_deg_per_s": 0.0},
     "arena": {"window_light": 0.0, "window_deg": 90.0},
+    "floor": {"map": "", "tile_cm": 30.0},
+    "start": {"at_cm": None, "heading_deg": 0.0},
 }
 
 
@@ -45,6 +47,7 @@ def plan_to_2(plan: "Document") -> None:
         plan["robot"] = {"motors": ["left", "right"] + ["hand"] * has_hand, "senses": _v1_senses(plan)}
         for table, values in V1_PHYSICS.items():
             plan["settings"].get("sim", {}).setdefault(table, {}).update(values)
+        plan["settings"].get("sim", {})["places"] = []
 
 
 def log_to_2(header: "Document") -> None:

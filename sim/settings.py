@@ -6,12 +6,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from robot.description import COLOURS
-from sim.arena.floor_plan import LAMP_RADIUS
+from sim.arena.floor_plan import LAMP_RADIUS, Arena
+from sim.arena.tile_map import MAX_TILES, read_map
+from sim.arena.tiles import Tiles
 from sim.arena.track import SHORTEST_STRETCH
 
 MAX_SIDE_CM = 2000
 MAX_OBSTACLES = 200
 MAX_TRACK_POINTS = 2000
+MAX_PLACES = 50
 
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Role = Annotated[Literal["left", "right", "hand"], AnyCase]
@@ -99,6 +102,26 @@ class SensorSettings(SettingsTable):
     floor_sensor_ahead_cm: float = setting(7, "How far ahead of the axle a downward sensor sits.", 0, 30)
 
 
+class PlaceSettings(SettingsTable):
+    """Where one of a task's sensors sits on the robot. Repeat the table for each one."""
+
+    sensor: str = Field(description="Its name in the task's SENSES.", examples=["left_eye"])
+    ahead_cm: float | None = Field(None, description="Of the axle.", ge=-30, le=30, examples=[7])
+    aside_cm: float | None = Field(
+        None, description="To the left of the middle.", ge=-30, le=30, examples=[2]
+    )
+    facing_deg: float | None = Field(
+        None, description="To the left of straight ahead.", ge=-360, le=360, examples=[0]
+    )
+
+
+class StartSettings(SettingsTable):
+    """Where the robot starts. Default: at the map's arrow, on the line, or facing the lamp."""
+
+    at_cm: Point | None = Field(default=None, description="The middle of its axle.", examples=[[20, 20]])
+    heading_deg: float = setting(0, "With at_cm: the way that it faces, anticlockwise from x.", -360, 360)
+
+
 class LampSettings(SettingsTable):
     """The food. An infrared beacon stands in the same place."""
 
@@ -139,14 +162,26 @@ class ArenaSettings(SettingsTable):
     obstacles: list[ObstacleSettings] = Field(default=[], max_length=MAX_OBSTACLES)
 
 
+class FloorSettings(SettingsTable):
+    """Coloured tiles, and walls between them. A map gives the arena its size."""
+
+    map: str = setting("", "The floor drawn as text, or the name of a file beside this one that holds it.")
+    tile_cm: float = setting(30, "The side of a tile.", 5, MAX_SIDE_CM / MAX_TILES)
+
+    @field_validator("map")
+    @classmethod
+    def _can_be_read(cls, text: str) -> str:
+        read_map(text)
+        return text
+
+
 class TrackSettings(SettingsTable):
     """The line on the floor, for tasks that sense "reflect"."""
 
     points_cm: list[Point] = Field(
         default=OVAL,
         description="Its corners in order; the robot starts between the first two. Default: this loop, "
-        "stretched to fit the arena.",
-        min_length=2,
+        "stretched to fit the arena; with a map, no line.",
         max_length=MAX_TRACK_POINTS,
     )
     closed: bool = setting(True, "Whether the last corner joins the first. The line task needs a loop.")
@@ -161,7 +196,7 @@ class TrackSettings(SettingsTable):
         for point in points:
             if math.dist(point, kept[-1]) >= SHORTEST_STRETCH:
                 kept.append(point)
-        if len(kept) < 2:
+        if len(kept) == 1:
             raise ValueError("give at least two different corners")
         return kept
 
@@ -212,11 +247,22 @@ class SimTables(SettingsTable):
     body: BodySettings = BodySettings()
     motors: MotorSettings = MotorSettings()
     sensors: SensorSettings = SensorSettings()
+    places: list[PlaceSettings] = Field(default=[], max_length=MAX_PLACES)
+    start: StartSettings = StartSettings()
     lamp: LampSettings = LampSettings()
     arena: ArenaSettings = ArenaSettings()
+    floor: FloorSettings = FloorSettings()
     track: TrackSettings = TrackSettings()
     bench: BenchSettings = BenchSettings()
     randomise: RandomSettings = RandomSettings()
+
+    @field_validator("places")
+    @classmethod
+    def _one_place_each(cls, places: list[PlaceSettings]) -> list[PlaceSettings]:
+        names = [place.sensor.lower() for place in places]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"{twice[0]} is placed twice")
+        return places
 
 
 class SimSettings(SimTables):
@@ -231,13 +277,15 @@ class SimSettings(SimTables):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        width, height, lamp = self.arena.width_cm, self.arena.height_cm, self.lamp
+        tiles = Tiles(self.floor.model_dump())
+        arena = Arena(self.arena.model_dump(), tiles)
+        width, height, lamp = arena.width, arena.height, self.lamp
         places = [("arena.obstacles", obstacle.at_cm, 0.0) for obstacle in self.arena.obstacles]
         places += [("lamp.at_cm", lamp.at_cm, LAMP_RADIUS)] if lamp.at_cm else []
         if "points_cm" in self.track.model_fields_set:
             places += [("track.points_cm", point, self.body.radius_cm) for point in self.track.points_cm]
         else:
-            self.track.points_cm = [[x * width / 100, y * height / 100] for x, y in OVAL]
+            self.track.points_cm = [[x * width / 100, y * height / 100] for x, y in OVAL if not tiles.columns]
         for name, (x, y), margin in places:
             if min(x, y, width - x, height - y) < margin:
                 raise ValueError(
@@ -246,4 +294,11 @@ class SimSettings(SimTables):
                 )
         if lamp.start_distance_cm < (nearest := self.body.radius_cm + LAMP_RADIUS):
             raise ValueError(f"lamp.start_distance_cm must be at least {nearest:g}, to clear the bumper")
+        if (start := self.start.at_cm or tiles.start()) and arena.gap(*start[:2]) < self.body.radius_cm:
+            raise ValueError(
+                f"the robot has no room at its start, [{start[0]:g}, {start[1]:g}], which must be "
+                f"{self.body.radius_cm:g} cm from walls and obstacles. Move it, or make more room"
+            )
+        if "heading_deg" in self.start.model_fields_set and not self.start.at_cm:
+            raise ValueError("start.heading_deg needs start.at_cm. On a map, turn the arrow instead")
         return self

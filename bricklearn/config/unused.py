@@ -1,16 +1,18 @@
 """Options and settings that were given, but that can have no effect on a run. None is dropped in silence."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from bricklearn.config.request import Request
 from bricklearn.config.wirings import SETTING, from_settings
 from learner import catalogue, options
-from robot.description import REFLECT, is_wheeled, sensors_of
+from robot.description import is_wheeled, sensors_of
 from robot.documents import Plan
 from robot.tasks.forage.task import ForageTask
 from robot.tasks.task import RobotTask, Task
+from sim.bodies.wheeled.mounts import LOOKING_DOWN
 
 WHEELED_SETTINGS = (
     "robot.judge robot.wheel_mm robot.track_mm robot.wedged_after sim.lamp.* sim.sensors.* sim.track.* "
@@ -26,7 +28,20 @@ def unused_settings(path: Path, written: list[str], plan: Plan, task: Task, requ
         if unused := [key for key in left if any(fnmatchcase(key, pattern) for pattern in patterns.split())]:
             lines.append(f"{path}: {reason}, so this is not used: {', '.join(unused)}.")
             left = [key for key in left if key not in unused]
+    if "sim.places" in left:
+        lines += (
+            f"{path}: {line}" for line in unused_places(plan["settings"]["sim"], plan["robot"]["senses"])
+        )
     return lines
+
+
+def unused_places(sim: dict[str, Any], sensors: Collection[str]) -> Iterator[str]:
+    for place in sim["places"]:
+        if place["sensor"].lower() not in map(str.lower, sensors):
+            yield (
+                f"the task has no sensor called {place['sensor']!r}, so its place is not used. "
+                f"It has: {', '.join(sensors) or 'none'}."
+            )
 
 
 def _exclusions(plan: Plan, task: Task, request: Request) -> Iterator[tuple[str, str]]:
@@ -53,8 +68,12 @@ def _exclusions(plan: Plan, task: Task, request: Request) -> Iterator[tuple[str,
     yield "sim.bench.*", f"the robot of {name} has wheels"
     if task.declared_wiring(plan):
         yield "robot.judge", "the wiring is declared"
-    if all(sensor.kind != REFLECT for sensor in sensors_of(plan["robot"]["senses"])):
+    if all(sensor.kind not in LOOKING_DOWN for sensor in sensors_of(plan["robot"]["senses"])):
         yield "sim.track.*", f"{name} does not look at the floor"
+    if plan["settings"]["sim"]["floor"]["map"].strip():
+        yield "sim.arena.*_cm", "the map gives the arena its size"
+    else:
+        yield "sim.floor.tile_cm", "there is no map"
 
 
 def unused_learner_options(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError, model_validator
 
+from sim.settings import Colour
 from sim.worlds.grid_map import CELLS
 
 
@@ -19,17 +20,38 @@ class Obstacle(Part):
     height: float = Field(0, ge=0)
 
 
+class Tile(Part):
+    x: float
+    y: float
+    colour: Colour
+
+
+class Tiles(Part):
+    side: PositiveFloat
+    coloured: list[Tile]
+
+
 class Arena(Part):
     width: PositiveFloat
     height: PositiveFloat
     obstacles: list[Obstacle]
+    tiles: Tiles | None = None
+
+
+class Mount(Part):
+    ahead: float
+    aside: float
+    facing: float
+    half_arc: float
 
 
 class Body(Part):
     radius: PositiveFloat
+    sensors: dict[str, Mount] | None = None
 
 
-class Lamp(Body):
+class Lamp(Part):
+    radius: PositiveFloat
     reach: PositiveFloat
     half_view: float
 

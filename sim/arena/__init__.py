@@ -1,1 +1,1 @@
-"""Where a simulated robot moves: walls, solids and the line on the floor."""
+"""Where a simulated robot moves: walls, solids, and the tiles and the line on the floor."""

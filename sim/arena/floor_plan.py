@@ -1,7 +1,10 @@
 """The walled table and what stands on it. Lengths are centimetres from its bottom left corner."""
 
 import math
+from itertools import starmap
 from typing import Any
+
+from sim.arena.tiles import Tiles
 
 FAR = 1e6
 LAMP_RADIUS = 3.5
@@ -19,6 +22,7 @@ class Solid:
         self.half_width = width / 2
         self.half_height = height / 2
         self.shades = shades
+        self.is_wall = False  # and so lets a robot slide along it
 
     def offset(self, x: float, y: float) -> tuple[float, float]:
         """To a point, from the nearest part of a box or from the centre of a post."""
@@ -67,11 +71,12 @@ def _crossing(middle: float, half: float, pace: float) -> tuple[float, float]:
 
 
 class Arena:
-    def __init__(self, settings: dict[str, Any]) -> None:
-        self.width: float = settings["width_cm"]
-        self.height: float = settings["height_cm"]
+    def __init__(self, settings: dict[str, Any], tiles: Tiles) -> None:
+        self.tiles = tiles
+        self.width: float = tiles.columns * tiles.side or settings["width_cm"]
+        self.height: float = tiles.rows * tiles.side or settings["height_cm"]
         self.lamp = Solid(-FAR, -FAR, LAMP_RADIUS)
-        self.solids = (self.lamp, *map(_obstacle, settings["obstacles"]))
+        self.solids = (self.lamp, *starmap(_wall, tiles.walls()), *map(_obstacle, settings["obstacles"]))
 
     def gap(self, x: float, y: float) -> float:
         """From a point to the nearest wall or solid."""
@@ -108,7 +113,14 @@ class Arena:
 
     def describe(self) -> dict[str, Any]:
         obstacles = [solid.describe() for solid in self.solids[1:]]
-        return {"width": self.width, "height": self.height, "obstacles": obstacles}
+        tiled = {"tiles": self.tiles.describe()} if self.tiles.columns else {}
+        return {"width": self.width, "height": self.height, "obstacles": obstacles} | tiled
+
+
+def _wall(x: float, y: float, width: float, height: float) -> Solid:
+    wall = Solid(x, y, 0.0, width, height, shades=True)
+    wall.is_wall = True
+    return wall
 
 
 def _obstacle(settings: dict[str, Any]) -> Solid:

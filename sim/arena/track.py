@@ -11,11 +11,10 @@ SPOT = 2.0  # centimetres across the patch of floor that the sensor averages
 class Track:
     def __init__(self, settings: dict[str, Any]) -> None:
         corners = settings["points_cm"]
-        if settings["closed"] and math.dist(corners[0], corners[-1]) >= SHORTEST_STRETCH:
+        if corners and settings["closed"] and math.dist(corners[0], corners[-1]) >= SHORTEST_STRETCH:
             corners = [*corners, corners[0]]
-        xs, ys = zip(*corners, strict=True)
-        self.xs = array("d", xs)
-        self.ys = array("d", ys)
+        self.xs = array("d", [x for x, _ in corners])
+        self.ys = array("d", [y for _, y in corners])
         self.width: float = settings["width_cm"]
         self.line: float = settings["line_light"]
         self.floor: float = settings["floor_light"]
@@ -36,10 +35,11 @@ class Track:
             passed += length
         return math.sqrt(nearest), where
 
-    def reflection(self, x: float, y: float) -> float:
+    def reflection(self, x: float, y: float, floor: float) -> float:
+        """`floor` is what the sensor would read there without the line."""
         off, _ = self.locate(x, y)
         covered = min(off + SPOT / 2, self.width / 2) - max(off - SPOT / 2, -self.width / 2)
-        return self.floor + (self.line - self.floor) * max(covered, 0.0) / SPOT
+        return floor + (self.line - floor) * max(covered, 0.0) / SPOT
 
     def describe(self) -> dict[str, Any]:
         return {"points": [[x, y] for x, y in zip(self.xs, self.ys, strict=True)], "width": self.width}

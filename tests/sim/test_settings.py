@@ -37,6 +37,7 @@ def test_each_line_of_that_file_can_be_uncommented_and_shows_its_default(cli):
     everything = load(re.sub(r"(?m)^#(?=[\w\[])(?!size_cm)", "", text))
     assert len(everything["sim"]["arena"]["obstacles"]) == 1
     everything["sim"]["arena"]["obstacles"], everything["sim"]["lamp"]["at_cm"] = [], None
+    everything["sim"]["places"], everything["sim"]["start"]["at_cm"] = [], None
     everything["robot"]["wiring"] = None
     assert everything == load("")
     assert "# None" not in text
@@ -109,7 +110,7 @@ def test_a_missing_file_is_named():
 
 
 def limits():
-    for table in ("body", "motors", "sensors", "lamp", "arena", "track", "randomise"):
+    for table in ("body", "motors", "sensors", "lamp", "arena", "floor", "track", "randomise"):
         for key, field in SimSettings.model_fields[table].annotation.model_fields.items():
             for rule in field.metadata:
                 for end in ("ge", "le"):

@@ -9,6 +9,7 @@ from learner.errors import BadInput
 from robot.description import AMBIENT, ANGLE, BEACON, COLOUR, PROXIMITY, REFLECT, TOUCH, Sensor
 from sim.bodies.body import Body, Hub
 from sim.bodies.wheeled.chassis import Chassis
+from sim.bodies.wheeled.mounts import LOOKING_DOWN, Mount, mounts_by_name
 from sim.bodies.wheeled.placement import Placement
 from sim.bodies.wheeled.sensors import Sensors
 from sim.bodies.wheeled.variation import Variation
@@ -25,25 +26,41 @@ class WheeledBody(Body):
         self.chassis = Chassis(self.hub, settings)
         self.sensors = Sensors(self.chassis, settings)
         self.placement = Placement(self.sensors, settings)
+        self.mounts: dict[str, Mount] = {}
         self.on_track = False
 
     def fit(self, sensors: tuple[Sensor, ...]) -> None:
-        """A robot that looks down is meant to be on the track."""
-        self.on_track = any(sensor.kind in (REFLECT, COLOUR) for sensor in sensors)
-        if self.on_track:
+        """A robot that looks down is meant to be on the track, unless it was given a start."""
+        chassis, placement = self.chassis, self.placement
+        self.sensors.fit(sensors)
+        self.mounts = mounts_by_name(sensors, self.sensors.settings)
+        kinds = {sensor.kind for sensor in sensors}
+        looks_down, sees_lamp = bool(kinds & {*LOOKING_DOWN}), bool(kinds & {AMBIENT, BEACON})
+        self.on_track = looks_down and len(self.sensors.track.xs) > 0
+        if self.on_track and not placement.start:
             self.clear_floor()
-            self.placement.start_on_track()
-            if self.chassis.arena.gap(self.chassis.x, self.chassis.y) < self.chassis.radius:
+            placement.remove_lamp()
+            placement.start_on_track()
+            if chassis.arena.gap(chassis.x, chassis.y) < chassis.radius:
                 raise BadInput(
                     "The robot has no room at the start of the simulated track. "
                     "Move the first two of sim.track.points_cm away from walls and obstacles."
                 )
+        elif sees_lamp and placement.start and not placement.has_lamp():
+            raise BadInput(
+                "The simulated lamp has no room. Move sim.lamp.at_cm clear of the robot and walls."
+            )
+        elif not sees_lamp and (looks_down or placement.start or chassis.arena.tiles.columns):
+            placement.remove_lamp()
 
     def clear_floor(self) -> None:
         """Take away whatever the settings did not put there."""
 
     def set_out(self) -> bool:
-        return self.placement.face_lamp()
+        if not self.placement.start:
+            return self.placement.face_lamp()
+        self.placement.start_as_given(*self.placement.start)
+        return True
 
     def put_back(self) -> None:
         self.on_track = False
@@ -64,18 +81,18 @@ class WheeledBody(Body):
     def sense(self, kind: int, number: int) -> tuple[float, float]:
         sensors = self.sensors
         if kind == AMBIENT:
-            return float(sensors.ambient()), 0.0
+            return float(sensors.ambient(number)), 0.0
         if kind == TOUCH:
-            return float(sensors.touch()), 0.0
+            return float(sensors.touch(number)), 0.0
         if kind == REFLECT:
-            return float(sensors.reflect()), 0.0
+            return float(sensors.reflect(number)), 0.0
         if kind == BEACON:
-            return sensors.beacon()
+            return sensors.beacon(number)
         if kind == ANGLE:
             return self.hub.gyro(sensors.turned()), 0.0
         if kind == COLOUR:
-            return float(sensors.colour()), 0.0
-        return sensors.proximity() if kind == PROXIMITY else sensors.ultrasonic(), 0.0
+            return float(sensors.colour(number)), 0.0
+        return sensors.proximity(number) if kind == PROXIMITY else sensors.ultrasonic(number), 0.0
 
     def set_light(self, room_light: float, lamp_on: bool) -> None:
         self.sensors.room_light, self.sensors.lamp_on = room_light, lamp_on
@@ -104,8 +121,9 @@ class WheeledBody(Body):
                 "radius": chassis.radius,
                 "wheelbase": chassis.wheelbase,
                 "floor_sensor": sensors.floor_ahead,
+                "sensors": {name: mount.describe() for name, mount in self.mounts.items()},
             },
-            "lamp": None if self.on_track else lamp,
+            "lamp": lamp if self.placement.has_lamp() else None,
             "track": sensors.track.describe() if self.on_track else None,
         }
 
@@ -121,15 +139,23 @@ class ChangingBody(WheeledBody):
         self.variation = Variation(self.hub, self.placement, settings, seed)
         self.period: float = settings["randomise"]["every_minutes"] * 60 or math.inf
         self.due = self.period
+        self.is_laid_out = bool(
+            self.placement.start or self.chassis.arena.tiles.columns
+        )  # so the arena stays
+        if self.is_laid_out:
+            self.clear_floor()
 
     def clear_floor(self) -> None:
         self.variation.clear_floor()
 
     def set_out(self) -> bool:
+        return self._draw() and (not self.is_laid_out or super().set_out())
+
+    def _draw(self) -> bool:
         self.variation.vary_robot()
-        return self.on_track or self.variation.vary_arena()
+        return self.on_track or self.is_laid_out or self.variation.vary_arena()
 
     def before_pulse(self) -> None:
         if self.hub.seconds >= self.due:
             self.due += self.period
-            self.set_out()
+            self._draw()

@@ -8,6 +8,7 @@ import math
 from typing import Any
 
 from sim.arena.floor_plan import Arena, Solid
+from sim.arena.tiles import Tiles
 from sim.bodies.body import Hub
 from sim.bodies.motor import Motor
 from sim.bodies.wheeled.trail import Trail
@@ -21,7 +22,7 @@ class Chassis:
     def __init__(self, hub: Hub, settings: dict[str, Any]) -> None:
         build = settings["body"]
         self.rng = hub.rng
-        self.arena = Arena(settings["arena"])
+        self.arena = Arena(settings["arena"], Tiles(settings["floor"]))
         self.radius: float = build["radius_cm"]
         self.wheel_diameter: float = build["wheel_diameter_cm"]
         self.wheelbase: float = build["wheelbase_cm"]
@@ -136,7 +137,10 @@ class Chassis:
         share = 1.0
         for index in range(len(arena.solids)):
             after = arena.solids[index].gap(x, y) - radius
-            if after < 0.0:
+            if after < 0.0 and arena.solids[index].is_wall:
+                dx, dy = arena.solids[index].offset(x, y)
+                x, y = x - dx * after / (after + radius), y - dy * after / (after + radius)
+            elif after < 0.0:
                 before = arena.solids[index].gap(self.x, self.y) - radius
                 if after < before:
                     share = min(share, max(before, 0.0) / (before - after))
@@ -146,23 +150,32 @@ class Chassis:
 
     def touches(self, solid: Solid) -> bool:
         """Whether the bumper is pressed against this solid."""
+        return self._presses(solid, self.cos, self.sin, self.bumper_cos)
+
+    def _presses(self, solid: Solid, cos: float, sin: float, arc_cos: float) -> bool:
         dx, dy = solid.offset(self.x, self.y)
         distance = math.sqrt(dx * dx + dy * dy)
         near = distance - solid.radius < self.radius + BUMPER_TRAVEL
-        return near and -(dx * self.cos + dy * self.sin) > distance * self.bumper_cos
+        return near and -(dx * cos + dy * sin) > distance * arc_cos
 
     def is_bumping(self) -> bool:
+        return self.is_pressed(1.0, 0.0, self.bumper_cos)
+
+    def is_pressed(self, facing_cos: float, facing_sin: float, arc_cos: float) -> bool:
+        """Whether anything presses on an arc of the rim, whose middle is this far round from the front."""
         if self.free > BUMPER_TRAVEL:
             return False
         arena, reach = self.arena, self.radius + BUMPER_TRAVEL
-        for index in range(len(arena.solids)):
-            if self.touches(arena.solids[index]):
-                return True
-        across = self.x if self.cos < 0.0 else arena.width - self.x
-        up = self.y if self.sin < 0.0 else arena.height - self.y
-        return (across < reach and abs(self.cos) > self.bumper_cos) or (
-            up < reach and abs(self.sin) > self.bumper_cos
+        cos, sin = (
+            self.cos * facing_cos - self.sin * facing_sin,
+            self.sin * facing_cos + self.cos * facing_sin,
         )
+        for index in range(len(arena.solids)):
+            if self._presses(arena.solids[index], cos, sin, arc_cos):
+                return True
+        across = self.x if cos < 0.0 else arena.width - self.x
+        up = self.y if sin < 0.0 else arena.height - self.y
+        return (across < reach and abs(cos) > arc_cos) or (up < reach and abs(sin) > arc_cos)
 
     def lamp_offset(self) -> tuple[float, float]:
         """How far the lamp is ahead of the robot's centre, and how far to its left."""

@@ -1,4 +1,4 @@
-"""Setting the robot and the lamp out, as a person would before a run. All but `__init__` compiles."""
+"""Setting the robot and the lamp out, as a person would before a run. `face_lamp` compiles."""
 
 import math
 from typing import Any
@@ -18,6 +18,10 @@ class Placement:
         self.lamp_is_given = lamp["at_cm"] is not None
         self.lamp_x, self.lamp_y = map(float, lamp["at_cm"] or (0, 0))
         self.start_distance: float = lamp["start_distance_cm"]
+        start = settings["start"]
+        self.start = self.chassis.arena.tiles.start()  # x, y and degrees, if the settings say
+        if start["at_cm"]:
+            self.start = start["at_cm"][0], start["at_cm"][1], start["heading_deg"]
 
     def face_lamp(self) -> bool:
         """Stand the lamp somewhere, and the robot facing it with a clear way. False if there is no room."""
@@ -56,10 +60,30 @@ class Placement:
                 return False
         return True
 
+    def start_as_given(self, x: float, y: float, degrees: float) -> None:
+        """The lamp goes where it is told, or else ahead of the robot, or else wherever there is room."""
+        chassis, arena, rng = self.chassis, self.chassis.arena, self.chassis.rng
+        self.remove_lamp()
+        chassis.place(x, y, math.radians(degrees))
+        if self.lamp_is_given:
+            chassis.move_lamp(self.lamp_x, self.lamp_y)
+            return
+        x, y = x + self.start_distance * chassis.cos, y + self.start_distance * chassis.sin
+        for _ in range(TRIES):
+            if arena.gap(x, y) >= arena.lamp.radius and chassis.move_lamp(x, y):
+                return
+            x, y = rng.uniform(0.0, arena.width), rng.uniform(0.0, arena.height)
+
+    def has_lamp(self) -> bool:
+        return self.chassis.arena.lamp.x != -FAR
+
+    def remove_lamp(self) -> None:
+        self.chassis.arena.lamp.x = self.chassis.arena.lamp.y = -FAR
+
     def start_on_track(self) -> None:
-        """Take the lamp away, and stand the robot halfway along the line's first stretch, facing along it."""
-        chassis, track, ahead = self.chassis, self.sensors.track, self.sensors.floor_ahead
-        chassis.arena.lamp.x = chassis.arena.lamp.y = -FAR
+        """Stand the robot with its sensors halfway along the line's first stretch, facing along it."""
+        track, ahead, aside = self.sensors.track, self.sensors.floor_ahead, self.sensors.floor_aside
         heading = math.atan2(track.ys[1] - track.ys[0], track.xs[1] - track.xs[0])
         x, y = (track.xs[0] + track.xs[1]) / 2, (track.ys[0] + track.ys[1]) / 2
-        chassis.place(x - ahead * math.cos(heading), y - ahead * math.sin(heading), heading)
+        cos, sin = math.cos(heading), math.sin(heading)
+        self.chassis.place(x - ahead * cos + aside * sin, y - ahead * sin - aside * cos, heading)

@@ -50,6 +50,11 @@ class Trail:
         heading = notes[early + 3] + (notes[late + 3] - notes[early + 3]) * share
         self.heading, self.cos, self.sin = heading, math.cos(heading), math.sin(heading)
 
+    def turn_to(self, cos: float, sin: float, across: float) -> None:
+        """After `look_back`: face as a sensor does, and step `across` to the left, into its line of sight."""
+        self.cos, self.sin = self.cos * cos - self.sin * sin, self.sin * cos + self.cos * sin
+        self.x, self.y = self.x - self.sin * across, self.y + self.cos * across
+
     def offset(self, x: float, y: float) -> tuple[float, float]:
         """How far a point was ahead of the robot's centre, and how far to its left."""
         dx, dy = x - self.x, y - self.y
