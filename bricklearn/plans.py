@@ -40,7 +40,9 @@ def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) 
         "backend": backend,
         "start": None,
     }
-    settings = load_settings(request.config)
+    settings = load_settings(
+        request.config, simulator=task.simulator if isinstance(task, RobotTask) else None
+    )
     if isinstance(task, RobotTask):
         plan["robot"], plan["settings"] = task.describe(settings["robot"]), settings
         plan["stored_calibration"] = plan["stored_wiring"] = None

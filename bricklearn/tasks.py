@@ -9,7 +9,7 @@ from learner.errors import BadInput, unknown
 from learner.rng import WORLD, Random
 from robot.documents import Outline, TaskChoice
 from robot.runs.log_writer import outline
-from robot.tasks import BUILT_IN, load_robot_task
+from robot.tasks import BUILT_IN, OPTIONS, load_robot_task
 from robot.tasks.task import RobotTask, Task
 from sim.worlds.catalogue import WORLDS, world_module
 
@@ -68,7 +68,12 @@ def resolve_task(text: str) -> TaskChoice:
         if os.path.isfile(text):
             raise BadInput(f"A task file's name ends in .py. If {text} is a map, write grid:map={text}")
         raise unknown("task", name, [*BUILT_IN, *WORLDS])
-    return {"name": name, "options": options.resolve(name, {}, given)}
+    declared = OPTIONS.get(name, {})
+    chosen = options.resolve(name, declared, given)
+    return {
+        "name": name,
+        "options": {key: chosen[key] for key in chosen if chosen[key] != declared[key].default},
+    }
 
 
 def checked_choice(choice: TaskChoice) -> TaskChoice:

@@ -17,7 +17,7 @@ from sim.bodies.wheeled.mounts import LOOKING_DOWN
 WHEELED_SETTINGS = (
     "robot.judge robot.wheel_mm robot.track_mm robot.wedged_after sim.lamp.* sim.sensors.* sim.track.* "
     "sim.randomise.* sim.arena.*_cm sim.arena.window_* sim.arena.obstacles sim.body.*_cm sim.body.*_deg "
-    "sim.body.slip sim.body.imbalance sim.body.catch"
+    "sim.body.slip sim.body.imbalance sim.body.catch sim.floor.* sim.start.* sim.places"
 )
 
 

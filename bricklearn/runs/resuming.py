@@ -100,7 +100,8 @@ def _changed_settings(path: Path, plan: Plan) -> str:
     """The settings that this file would give other values than the run has."""
     if "robot" not in plan:
         return ", ".join(written_settings(path))
-    now, before = flatten(load_settings(path)), flatten(plan["settings"])
+    simulator = load_robot_task(plan["task"]).simulator
+    now, before = flatten(load_settings(path, simulator=simulator)), flatten(plan["settings"])
     return ", ".join(key for key in now if now[key] != before.get(key) and not key.startswith("sim.wiring."))
 
 

@@ -1,17 +1,22 @@
 """Robot tasks by name. A module offers TASK or is written as a task file, and loads only when asked for."""
 
 from learner.errors import unknown
+from learner.options import Option
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from robot.documents import TaskChoice
     from robot.tasks.task import RobotTask
 
+# By what the user types. An option chooses another file, so that each can be copied as it is.
 BUILT_IN = {
     "forage": "robot.tasks.forage.task",
     "line": "robot.tasks.line",
+    "line:sensors=2": "robot.tasks.line_two_sensors",
+    "tiles": "robot.tasks.tiles",
     "wander": "robot.tasks.wander",
 }
+OPTIONS = {"line": {"sensors": Option(1, "How many light sensors look down.", 1, 2)}}
 
 _loaded = {}  # type: dict[str, RobotTask]  # compiled code is tied to a task's classes, so each is made once
 
@@ -22,6 +27,8 @@ def load_robot_task(choice: "TaskChoice") -> "RobotTask":
         from robot.tasks.task_file import TaskFile
 
         return TaskFile(name, choice["source"])
+    if choice["options"]:
+        name += ":" + ",".join("{}={}".format(*pair) for pair in sorted(choice["options"].items()))
     if name not in BUILT_IN:
         raise unknown("robot task", name, BUILT_IN)
     if name not in _loaded:

@@ -1,6 +1,6 @@
 """Follow a dark line on a light floor, with a light sensor that looks down."""
 
-from robot.tasks.parts import Now, Pulse
+from robot.tasks.parts import Now, Pulse, Spin
 
 SENSES = ["reflect"]
 PERCEPTS = ["line, left half", "line, right half", "left edge", "right edge", "off left", "off right"]
@@ -13,27 +13,47 @@ ACTIONS = [
 FORWARD, LEFT, RIGHT = range(3)
 LEARNER = "q:alpha=0.2,gamma=0.85,epsilon=0.05,initial=1"
 
-# The darkest and brightest readings widen to those of the real floor.
-MEMORY = {"darkest": 18, "brightest": 28, "under": LINE, "on_right": False, "lost_for": 0, "followed_cm": 0.0}
+MEMORY = {
+    "darkest": 18,  # these two widen to the readings of the real floor
+    "brightest": 28,
+    "under": LINE,
+    "on_right": False,
+    "lost_for": 0,
+    "followed_cm": 0.0,
+    "clean_cm": 0.0,  # followed since the last failure
+    "failures": 0,  # since the last search
+    "left_line": False,  # in a search
+}
 LOST_AFTER = 8
 UNDO = LOST_AFTER
 GOAL_CM = 50
+SKILLED_CM = 25  # a robot that follows this far and then fails has probably met an end
+SEARCH_AFTER = 3  # failures, for one that does not
+SEARCH_DEGREES = 12
+
+
+def look(now: Now) -> int:
+    now.darkest, now.brightest = min(now.darkest, now.light), max(now.brightest, now.light)
+    shade = (now.light - now.darkest) / (now.brightest - now.darkest)
+    return LINE if shade < 0.25 else EDGE if shade <= 0.8 else FLOOR
 
 
 def percept(now: Now) -> int:
-    now.darkest, now.brightest = min(now.darkest, now.light), max(now.brightest, now.light)
-    shade = (now.light - now.darkest) / (now.brightest - now.darkest)
-    under = LINE if shade < 0.25 else EDGE if shade <= 0.8 else FLOOR
+    under = look(now)
     if under != now.under and now.action > FORWARD:  # a turn that makes it lighter leads away from the line
         now.on_right = (now.action == RIGHT) == (under > now.under)
     now.under = under
 
     if now.steps == 0:
-        now.lost_for, now.followed_cm = 0, 0.0
+        now.lost_for, now.followed_cm, now.left_line = 0, 0.0, False
     elif under == FLOOR:
         now.lost_for += 1
     else:
         now.lost_for, now.followed_cm = 0, now.followed_cm + now.advanced
+        now.clean_cm += now.advanced
+    if failed(now):
+        now.failures = SEARCH_AFTER if now.clean_cm > SKILLED_CM else now.failures + 1
+        now.clean_cm = 0.0
     return 2 * under + now.on_right
 
 
@@ -47,3 +67,18 @@ def succeeded(now: Now) -> bool:
 
 def failed(now: Now) -> bool:
     return now.lost_for >= LOST_AFTER
+
+
+def search(now: Now) -> float:
+    """The line may have ended. So turn on the spot, until it comes round again."""
+    if now.failures < SEARCH_AFTER:
+        return 0.0
+    if look(now) == FLOOR:
+        now.left_line = True
+    elif now.left_line:
+        now.failures = 0
+        return 0.0
+    return -SEARCH_DEGREES if now.on_right else SEARCH_DEGREES
+
+
+RESET = [Spin("Search", degrees=search)] * (360 // SEARCH_DEGREES)

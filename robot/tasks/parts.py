@@ -9,7 +9,10 @@ from robot.description import COLOURS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    Amount = float | Callable[["Now"], float]
 
 NO_COLOUR, BLACK, BLUE, GREEN, YELLOW, RED, WHITE, BROWN = range(len(COLOURS))
 PULSE, ROTATE, ROTATE_TO, TRAVEL, SPIN, BEEP, ASK = range(7)
@@ -37,6 +40,14 @@ class Motion(Action):
         self.motors = {}  # type: dict[str, float]  # those that it may move, with any amount of their own
         self.amount = 0.0
         self.speed = self.ms = 0
+        self.decide = None  # type: Callable[[Now], float] | None  # works the amount out, as the motion begins
+
+    def set_amount(self, name: str, amount: "Amount", most: int) -> None:
+        self.check_amount = lambda value: _within(name, value, -most, most)
+        if callable(amount) and hasattr(amount, "__code__"):
+            self.decide = amount
+        else:
+            self.amount = self.check_amount(amount)
 
 
 class Pulse(Motion):
@@ -79,10 +90,10 @@ class Travel(Motion):
 
     kind = TRAVEL
 
-    def __init__(self, name: str, cm: float, speed: float = 40) -> None:
+    def __init__(self, name: str, cm: "Amount", speed: float = 40) -> None:
         super().__init__(name)
         self.motors, self.speed = {"left": 0, "right": 0}, _speed(speed)
-        self.amount = _within("cm", cm, -MAX_CM, MAX_CM)
+        self.set_amount("cm", cm, MAX_CM)
 
 
 class Spin(Motion):
@@ -90,10 +101,10 @@ class Spin(Motion):
 
     kind = SPIN
 
-    def __init__(self, name: str, degrees: float, speed: float = 30) -> None:
+    def __init__(self, name: str, degrees: "Amount", speed: float = 30) -> None:
         super().__init__(name)
         self.motors, self.speed = {"left": 0, "right": 0}, _speed(speed)
-        self.amount = _within("degrees", degrees, -MAX_DEGREES, MAX_DEGREES)
+        self.set_amount("degrees", degrees, MAX_DEGREES)
 
 
 class Beep(Motion):

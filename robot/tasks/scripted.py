@@ -2,7 +2,7 @@
 
 from robot.description import ANGLE, COLOUR, is_wheeled, parse_wiring, senses_of, sensors_of
 from robot.monitor import RobotMonitor
-from robot.tasks.parts import ASK, Now, Pulse
+from robot.tasks.parts import ASK, Motion, Now, Pulse
 from robot.tasks.scripted_world import ScriptedMonitor, ScriptedWorld, SelfFreeingMonitor, SelfFreeingWorld
 from robot.tasks.task import RobotTask
 from robot.wheeled.commands import MOTORS, WHEELS
@@ -21,7 +21,16 @@ if TYPE_CHECKING:
     Names = dict[str, Any]  # the globals of a task file
 
 FUNCTIONS = ("percept", "reward", "succeeded", "failed", "must_stop")
-DEFAULTS = {"MOTORS": {}, "LEARNER": "q", "MEMORY": {}, "LIMIT": 0, "RESET": (), "SAFE_RANGE": {}, "UNDO": 0}  # type: Names
+DEFAULTS = {
+    "MOTORS": {},
+    "LEARNER": "q",
+    "MEMORY": {},
+    "LIMIT": 0,
+    "RESET": (),
+    "SAFE_RANGE": {},
+    "SIMULATOR": {},
+    "UNDO": 0,
+}  # type: Names
 MAX_MEMORY_COLUMNS = 50
 
 
@@ -36,7 +45,7 @@ class ScriptedTask(RobotTask):
     def __init__(self, names: "Names") -> None:
         """The file's functions become methods of its own kind of `Now`, so that they compile."""
         self.names = names = dict(DEFAULTS, **names)
-        self.learner = names["LEARNER"]
+        self.learner, self.simulator = names["LEARNER"], names["SIMULATOR"]
         self.sensors = sensors_of(names["SENSES"])
         self.wiring = wiring_in(names["MOTORS"]) or None
         self.motions = [
@@ -54,7 +63,21 @@ class ScriptedTask(RobotTask):
         methods = {name: names[name] for name in FUNCTIONS if name in names}
         if "must_stop" in methods:
             methods["_must_stop"] = methods.pop("must_stop")
+        methods.update(self._deciders())
         self.now_class = type("Now", (Now,), dict(methods, _read=self._reader(), _record=self.recorder()))
+
+    def _deciders(self) -> "Names":
+        """Methods that give the amount of a motion, by its place, where the file has a function for that."""
+        methods, lines = {}, []  # type: Names, list[str]
+        for index, motion in enumerate(self.motions):
+            if motion.decide:
+                first = self.motions.index(motion)
+                methods["_amount_{}".format(first)] = self.decider(motion)
+                lines.append("if index == {}: return float(now._amount_{}())".format(index, first))
+        return dict(methods, _decide=self._method("index", [*lines, "return 0.0"]))
+
+    def decider(self, motion: Motion) -> "Any":
+        return motion.decide
 
     def recorder(self) -> "Any":
         """A method that writes MEMORY into a row of the log."""

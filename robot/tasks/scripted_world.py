@@ -129,6 +129,12 @@ class ScriptedWorld(RobotWorld):
         mover, motion = self.mover, self.motions[index]
         for motor in range(mover.count):
             mover.amounts[motor] = motion.amounts[motor]
+        if motion.is_decided:
+            self.sense(self.now.action)
+            mover.amounts[0], mover.stalled = self.now._decide(index), False
+            if mover.amounts[0] == 0.0:
+                return
+            mover.count_from_here(motion.kind)
         if motion.kind == PULSE:
             mover.pulse(motion)
         elif motion.kind == BEEP:

@@ -33,6 +33,7 @@ class RobotTask(Task):
     wiring = None  # type: Wiring | None  # if the task itself says which port each motor is in
     learns_wiring = False  # by its own senses, with nobody's help
     calibrates = False
+    simulator = {}  # type: dict[str, Any]  # its own defaults for the [sim] settings, such as a floor
     own_settings = ()  # type: tuple[str, ...]  # of [robot], those that it heeds and other tasks do not
 
     def describe(self, settings: "dict[str, Any]") -> "Description":

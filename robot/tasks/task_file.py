@@ -5,7 +5,7 @@ from keyword import iskeyword
 
 from learner.errors import BadInput, RunFailed, unknown
 from robot.description import SENSOR_PORTS, is_wheeled, sensors_of
-from robot.tasks.parts import ASK, MAX_DEGREES, SPIN, TRAVEL, Action, Colour, Now
+from robot.tasks.parts import ASK, MAX_DEGREES, SPIN, TRAVEL, Action, Colour, Motion, Now
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, wiring_in
 from robot.tasks.scripted_world import COLUMNS, ScriptedWorld
 from robot.wheeled.commands import MOTORS, WHEELS
@@ -63,6 +63,9 @@ class TaskFile(ScriptedTask):
                 )
 
         return record
+
+    def decider(self, motion: Motion) -> "Any":
+        return self.guard(motion.decide, motion.check_amount)
 
     def execute(self) -> "Names":
         names = {"__name__": "task", "print": self.print}

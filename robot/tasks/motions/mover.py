@@ -31,6 +31,7 @@ class WiredMotion:
 
     def __init__(self, motion: "Motion", motors: "tuple[str, ...]", chore: int) -> None:
         self.kind, self.speed, self.ms, self.chore = motion.kind, motion.speed, motion.ms, chore
+        self.is_decided = motion.decide is not None  # its amount, by the task file, each time
         self.named, self.amounts = integers(len(motors)), reals(len(motors))
         for motor, name in enumerate(motors):
             self.named[motor], self.amounts[motor] = name in motion.motors, motion.motors.get(name, 0)
@@ -83,6 +84,11 @@ class Mover:
         self.course.keeps_cm = self.course.keeps_heading = False
         for motor in range(self.count):
             self.keeps_aim[motor] = 0
+
+    def count_from_here(self, kind: int) -> None:
+        """An amount that comes of the readings has nothing left over to make up."""
+        self.course.keeps_cm = False
+        self.course.keeps_heading = self.course.keeps_heading and kind == TRAVEL
 
     def begin(self, kind: int, named: "array[int]", speed: int) -> None:
         """No aim holds until `end`, in case a loose cable cuts the motion short."""
