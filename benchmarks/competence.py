@@ -3,7 +3,8 @@
 python benchmarks/competence.py [--seeds 100] [--config FILE] [TASK ...]
 
 line:   the sensor has gone 150 cm along the track in one direction, never over 3 cm off its middle,
-        and the robot has not been taken back.
+        and the robot has not been taken back. It is stranded through any whole minute in which it gets
+        no 20 cm along the track. `line:sensors=2` is judged by the point between its sensors.
 wander: in 100 actions in a row the robot has gone 300 cm forward, net, and has bumped at most once.
 """
 
@@ -20,6 +21,7 @@ from learner.loop import Watcher
 from sim.compiler import Twin
 
 LINE_CM, STRAY_CM = 150.0, 3.0
+ONWARD_CM, STRANDED_SECONDS = 20.0, 60.0
 WINDOW, WANDER_CM, BUMPS = 100, 300.0, 1
 
 
@@ -32,6 +34,12 @@ class LineJudge(Watcher):
         self.place = track.locate(*robot.body.sensors.floor_spot())[1]
         self.followed = 0.0
         self.competent_at = math.inf
+        self.mark, self.marked_at, self.stranded_before = self.place, 0.0, 0.0
+
+    def stranded(self):
+        """Seconds so far."""
+        waited = self.robot.seconds - self.marked_at
+        return self.stranded_before + (waited if waited > STRANDED_SECONDS else 0.0)
 
     def saw(self, percept, action, reward, after, outcome):
         x, y = self.robot.body.sensors.floor_spot()
@@ -39,6 +47,8 @@ class LineJudge(Watcher):
         gained = (place - self.place + self.lap / 2) % self.lap - self.lap / 2
         self.place = place
         self.followed = 0.0 if off > STRAY_CM or outcome == FAILED else self.followed + gained
+        if off <= STRAY_CM and ONWARD_CM < abs(place - self.mark) < self.lap - ONWARD_CM:
+            self.mark, self.marked_at, self.stranded_before = place, self.robot.seconds, self.stranded()
         if abs(self.followed) >= LINE_CM:
             self.competent_at = min(self.competent_at, self.robot.seconds)
 
@@ -52,6 +62,9 @@ class WanderJudge(Watcher):
         self.gone = 0.0
         self.competent_at = math.inf
 
+    def stranded(self):
+        return math.nan
+
     def saw(self, percept, action, reward, after, outcome):
         body, slot = self.body, self.steps % WINDOW
         gain, bump = (body.x - self.x) * body.cos + (body.y - self.y) * body.sin, int(body.is_bumping())
@@ -63,17 +76,18 @@ class WanderJudge(Watcher):
             self.competent_at = min(self.competent_at, self.robot.seconds)
 
 
-JUDGES = {"line": LineJudge, "wander": WanderJudge}
+JUDGES = {"line": LineJudge, "line:sensors=2": LineJudge, "wander": WanderJudge}
 
 
 def measure(task, learner, seeds, actions, config=None, compiled=True):
-    """For each seed: robot minutes to competence (inf for never), and successes a robot minute."""
+    """For each seed: robot minutes to competence (inf for never), successes a minute, and the share stranded."""
     simulation = Simulation(make_plan(Request(task, learner, config=config)))
     for seed in range(seeds):
         trial = simulation.trial(seed)
         judge = trial.watcher = JUDGES[task](trial.world.robot)
         (Twin(trial) if compiled else trial).run(actions)
-        yield judge.competent_at / 60, trial.successes / trial.world.robot.seconds * 60
+        seconds = trial.world.robot.seconds
+        yield judge.competent_at / 60, trial.successes / seconds * 60, judge.stranded() / seconds
 
 
 def main():
@@ -84,17 +98,18 @@ def main():
     parser.add_argument("--actions", type=int, default=5000)
     parser.add_argument("--config", type=Path)
     given = parser.parse_args()
-    print("| Task | Learner | Competent | Median minutes | 90th percentile | Worst | Successes a minute |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Task | Learner | Competent | Median minutes | 90th percentile | Worst | Successes a minute | Stranded |")
+    print("|---|---|---|---|---|---|---|---|")
     for task in given.tasks:
         for learner in given.learner or (None, "q", "ps", "random"):
-            minutes, rates = np.array(
+            minutes, rates, stranded = np.array(
                 list(measure(task, learner, given.seeds, given.actions, given.config))
             ).T
             marks = np.quantile(minutes, (0.5, 0.9, 1.0), method="higher")
             cells = [task, learner or "default", f"{np.isfinite(minutes).sum()} of {given.seeds}"]
             cells += [f"{mark:.1f}" if mark < math.inf else "never" for mark in marks]
-            print("|", " | ".join(cells), f"| {rates.mean():.2f} |", flush=True)
+            cells += [f"{rates.mean():.2f}", "" if np.isnan(stranded).any() else f"{stranded.mean():.1%}"]
+            print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

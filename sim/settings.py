@@ -184,7 +184,7 @@ class TrackSettings(SettingsTable):
         "stretched to fit the arena; with a map, no line.",
         max_length=MAX_TRACK_POINTS,
     )
-    closed: bool = setting(True, "Whether the last corner joins the first. The line task needs a loop.")
+    closed: bool = setting(True, "Whether the last corner joins the first.")
     width_cm: float = setting(2.5, "The width of the line.", 0.5, 50)
     line_light: float = setting(6, "Reflected light over the line.", 0, 100)
     floor_light: float = setting(60, "Reflected light over the floor.", 0, 100)

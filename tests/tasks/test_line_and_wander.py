@@ -13,10 +13,10 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def minutes(*args, **options):
-    return [taken for taken, _ in measure(*args, **options)]
+    return [taken for taken, *_ in measure(*args, **options)]
 
 
-@pytest.mark.parametrize("task", ["line", "wander"])
+@pytest.mark.parametrize("task", ["line", "line:sensors=2", "wander"])
 def test_the_default_learner_becomes_competent_and_chance_does_not(task):
     assert statistics.median(minutes(task, None, 5, 1500, compiled=False)) < 4
     assert min(minutes(task, "random", 3, 1500, compiled=False)) == math.inf
@@ -28,12 +28,19 @@ def test_line_adapts_to_a_floor_of_another_shade():
     assert statistics.median(minutes("line", None, 9, 1500, config, compiled=False)) < 4
 
 
+@pytest.mark.parametrize("task", ["line", "line:sensors=2"])
+def test_line_keeps_following_a_track_with_two_ends(task):
+    for _, rate, stranded in measure(task, None, 2, 2500, EXAMPLES / "open_track.toml", compiled=False):
+        assert rate > 1.5 and stranded < 0.2
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "config", "most"),
     [
         ("line", None, 2.5),
         ("line", "own_track.toml", 5),
+        ("line:sensors=2", None, 2.5),
         ("wander", None, 1.5),
         ("wander", "cluttered.toml", 2),
     ],
