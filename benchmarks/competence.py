@@ -80,7 +80,7 @@ JUDGES = {"line": LineJudge, "line:sensors=2": LineJudge, "wander": WanderJudge}
 
 
 def measure(task, learner, seeds, actions, config=None, compiled=True):
-    """For each seed: robot minutes to competence (inf for never), successes a minute, and the share stranded."""
+    """For each seed: robot minutes to competence (inf for never), successes a minute, share stranded."""
     simulation = Simulation(make_plan(Request(task, learner, config=config)))
     for seed in range(seeds):
         trial = simulation.trial(seed)
@@ -98,7 +98,10 @@ def main():
     parser.add_argument("--actions", type=int, default=5000)
     parser.add_argument("--config", type=Path)
     given = parser.parse_args()
-    print("| Task | Learner | Competent | Median minutes | 90th percentile | Worst | Successes a minute | Stranded |")
+    print(
+        "| Task | Learner | Competent | Median minutes | 90th percentile | Worst | Successes a minute "
+        "| Stranded |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     for task in given.tasks:
         for learner in given.learner or (None, "q", "ps", "random"):

@@ -3,7 +3,7 @@
 python benchmarks/mazes.py [--seeds 100] [--first-seed 0] [--learner NAME]
 
 A shortest route is an episode in which each action truly takes the robot one tile nearer to the goal. The
-minutes include every earlier episode, and the person's putting it back. The drawn mazes are new for each seed.
+minutes include every earlier episode, and the person's putting it back. Each seed has a new drawn maze.
 """
 
 import argparse
@@ -37,7 +37,9 @@ def steps_to(goal, gaps):
 
 def neighbours(columns, rows):
     tiles = list(product(range(columns), range(rows)))
-    return [(one, other) for one, other in product(tiles, tiles) if one < other and math.dist(one, other) == 1]
+    return [
+        (one, other) for one, other in product(tiles, tiles) if one < other and math.dist(one, other) == 1
+    ]
 
 
 def draw_maze(seed, more_gaps, side=4):
@@ -52,7 +54,9 @@ def draw_maze(seed, more_gaps, side=4):
     marks = {start: rng.choice("^>v<"), goal: "G"}
     lines = ["+-" * side + "+"]
     for y in reversed(range(side)):
-        lines.append("|" + "".join(marks.get((x, y), " ") + "| "[((x, y), (x + 1, y)) in gaps] for x in range(side)))
+        lines.append(
+            "|" + "".join(marks.get((x, y), " ") + "| "[((x, y), (x + 1, y)) in gaps] for x in range(side))
+        )
         lines.append("+" + "".join("- "[((x, y - 1), (x, y)) in gaps] + "+" for x in range(side)))
     return "\n".join(lines)
 
@@ -69,7 +73,9 @@ class RouteJudge(Watcher):
         ]
         (goal,) = (tile for tile, colour in drawn.colours.items() if colour == "green")
         steps = steps_to(goal, gaps)
-        self.steps = array("i", [steps.get(tile, -1) for tile in product(range(tiles.columns), range(tiles.rows))])
+        self.steps = array(
+            "i", [steps.get(tile, -1) for tile in product(range(tiles.columns), range(tiles.rows))]
+        )
         self.shortest = self.due = steps[drawn.start]
         self.is_direct = True
         self.first_at = math.inf
@@ -111,7 +117,9 @@ def main():
     parser.add_argument("--first-seed", type=int, default=0)
     given = parser.parse_args()
     seeds = range(given.first_seed, given.first_seed + given.seeds)
-    print(f"| Maze | Learner | Within {MINUTES} minutes | Median minutes | 90th percentile | Shortest, from 10 on |")
+    print(
+        f"| Maze | Learner | Within {MINUTES} minutes | Median minutes | 90th percentile | Shortest, later |"
+    )
     print("|---|---|---|---|---|---|")
     for (maze, more_gaps), learner in product(MAZES.items(), given.learner or [None]):
         minutes, shares = np.array(list(measure(seeds, more_gaps, learner))).T

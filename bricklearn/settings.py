@@ -12,8 +12,10 @@ from pydantic_core import ErrorDetails
 
 from bricklearn.config.robot_settings import RobotSettings
 from bricklearn.config.text_files import read_text
+from bricklearn.config.unused import unused_places
 from bricklearn.config.wirings import read_setting
 from learner.errors import BadInput
+from robot.tasks.task_file import TaskFile
 from robot.wheeled.commands import STANDARD_WIRING, parse_wheeled_wiring
 from sim.settings import SettingsTable, SimSettings, setting
 
@@ -53,7 +55,7 @@ def load_settings(
     written = _read(path) if path else {}
     source = _fetch_map(written, path) if path else ""
     try:
-        settings = checked_settings(_merged({"sim": simulator or {}}, written))
+        settings = _checked(_merged({"sim": simulator or {}}, written))
     except BadInput as problem:
         raise BadInput(f"{source}: {problem}") from None
     data = settings.model_dump(mode="json", exclude={"version"})
@@ -64,7 +66,18 @@ def load_settings(
     return data
 
 
-def checked_settings(tables: dict[str, Any]) -> Settings:
+def check_simulator(label: str, source: str) -> None:
+    """A mistake in a task file's own settings is that file's, whatever a settings file adds."""
+    task = TaskFile(label, source, quiet=True)
+    try:
+        sim = _checked({"sim": task.simulator}).sim.model_dump()
+        for problem in unused_places(sim, [sensor.name for sensor in task.sensors]):
+            raise BadInput(problem)
+    except BadInput as problem:
+        raise task.mistake(task.line_of("SIMULATOR"), f"SIMULATOR: {problem}") from None
+
+
+def _checked(tables: dict[str, Any]) -> Settings:
     try:
         return Settings.model_validate(tables)
     except ValidationError as error:

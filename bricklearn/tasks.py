@@ -55,8 +55,11 @@ def resolve_task(text: str) -> TaskChoice:
         return resolve_gym(text[len(GYM) :])
     if text.lower().endswith(".py"):
         from bricklearn.config.task_files import resolve_task_file
+        from bricklearn.settings import check_simulator
 
-        return resolve_task_file(text)
+        from_file = resolve_task_file(text)
+        check_simulator(text, from_file["source"])
+        return from_file
     name, given = options.parse(text)
     if name in WORLDS:
         module = world_module(name)

@@ -13,7 +13,6 @@ from typing import Any
 from bricklearn.config.brick_python import first_lack
 from bricklearn.config.robot_settings import RobotSettings
 from bricklearn.config.text_files import read_text
-from bricklearn.config.unused import unused_places
 from learner import catalogue
 from learner.errors import BadInput, unknown
 from learner.loop import Trial
@@ -46,22 +45,10 @@ def resolve_task_file(path_text: str) -> TaskChoice:
         catalogue.resolve(task.learner)
     except BadInput as problem:
         raise task.mistake(task.line_of("LEARNER"), problem) from None
-    _check_simulator(task)
     choice: TaskChoice = {"name": path.name, "options": {}, "source": source}
     with _watchdog(str(path)):
         _rehearse(task, choice)
     return choice
-
-
-def _check_simulator(task: TaskFile) -> None:
-    from bricklearn.settings import checked_settings
-
-    try:
-        sim = checked_settings({"sim": task.simulator}).sim.model_dump()
-        for problem in unused_places(sim, [sensor.name for sensor in task.sensors]):
-            raise BadInput(problem)
-    except BadInput as problem:
-        raise task.mistake(task.line_of("SIMULATOR"), f"SIMULATOR: {problem}") from None
 
 
 def _parse(path: Path, source: str) -> ast.Module:

@@ -50,7 +50,12 @@ def test_a_map_gives_the_size_the_start_the_colours_and_the_walls(build):
 
 def test_reflected_light_tells_dark_tiles_from_light(build):
     robot = build(senses=["reflect"], preset="ideal", floor=FLOOR)
-    assert [read_at(robot, x, y, 0)["light"] for x, y in [(15, 15), (15, 45), (75, 45), (45, 15)]] == [60, 52, 14, 6]
+    assert [read_at(robot, x, y, 0)["light"] for x, y in [(15, 15), (15, 45), (75, 45), (45, 15)]] == [
+        60,
+        52,
+        14,
+        6,
+    ]
 
 
 def test_a_robot_slides_along_an_inner_wall_and_feels_one_ahead(build):
@@ -116,7 +121,9 @@ def test_a_place_for_a_sensor_that_the_task_lacks_is_reported():
     load('[[sim.places]]\nsensor = "lihgt"')
     told = []
     make_plan(Request("line", config=Path("my.toml")), tell=told.append)
-    assert told == ["my.toml: the task has no sensor called 'lihgt', so its place is not used. It has: light."]
+    assert told == [
+        "my.toml: the task has no sensor called 'lihgt', so its place is not used. It has: light."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,11 @@ import pytest
 
 from robot.tasks import BUILT_IN
 
-FILES = {task: module.__file__ for task, name in BUILT_IN.items() if hasattr(module := import_module(name), "ACTIONS")}
+FILES = {
+    task: module.__file__
+    for task, name in BUILT_IN.items()
+    if hasattr(module := import_module(name), "ACTIONS")
+}
 
 
 def steps_of(run):
@@ -27,7 +31,9 @@ def test_a_copy_takes_the_same_steps(cli, monkeypatch, task):
 
 def test_an_option_chooses_a_file_and_its_default_is_no_choice(cli):
     def plan(task):
-        return json.loads(Path(cli("train", task, "--actions", 1, "--json").json["run"], "plan.json").read_text())
+        return json.loads(
+            Path(cli("train", task, "--actions", 1, "--json").json["run"], "plan.json").read_text()
+        )
 
     assert plan("line:sensors=1")["task"] == {"name": "line", "options": {}}
     assert list(plan("Line: Sensors = 2")["robot"]["senses"]) == ["left_eye", "right_eye"]
