@@ -6,7 +6,10 @@ from typing import Any
 
 import gymnasium
 
-TASKS = ("acrobot", "chain", "cliff", "confusion", "forage", "grid", "line", "maze", "wander")
+from robot.tasks import BUILT_IN
+
+ROBOT_TASKS = [name for name in BUILT_IN if ":" not in name]  # an id cannot hold options, which are keywords
+TASKS = ("acrobot", "chain", "cliff", "confusion", "grid", "maze", *ROBOT_TASKS)
 
 
 def make_env(

@@ -15,6 +15,11 @@ from sim.compiler import Twin
 from sim.worlds.catalogue import WORLDS
 
 TASKS = [*BUILT_IN, *WORLDS]
+LONG_ACTIONS = ("tiles",)  # each is many pulses, so fewer steps test as much
+
+
+def scaled(task, steps):
+    return steps // 10 if task in LONG_ACTIONS else steps
 
 
 def recorded(task, seed):
@@ -25,7 +30,7 @@ def recorded(task, seed):
 
 def rows(task, seed, steps=1500):
     trial = recorded(task, seed)
-    trial.run(steps)
+    trial.run(scaled(task, steps))
     return list(trial.watcher.take_rows())
 
 
@@ -53,17 +58,21 @@ def test_compiled_it_takes_the_same_steps(task):
     plain, compiled = recorded(task, 3), recorded(task, 3)
     if not plain.world.compiles:
         pytest.skip("runs as plain Python only")
-    plain.run(2000)
-    Twin(compiled).run(2000)
+    plain.run(scaled(task, 2000))
+    Twin(compiled).run(scaled(task, 2000))
     assert list(compiled.watcher.take_rows()) == list(plain.watcher.take_rows())
     assert compiled.learner.memory() == plain.learner.memory()
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_its_run_resumes_and_replays(cli, tmp_path, task):
-    cli("train", task, "--actions", 300, "--out", "whole", "--yes")
-    cli("train", task, "--actions", 130, "--out", "parts", "--yes")
-    assert cli("train", task, "--actions", 300, "--out", "parts", "--resume", "--json").json["actions"] == 300
+    total = scaled(task, 300)
+    cli("train", task, "--actions", total, "--out", "whole", "--yes")
+    cli("train", task, "--actions", scaled(task, 130), "--out", "parts", "--yes")
+    assert (
+        cli("train", task, "--actions", total, "--out", "parts", "--resume", "--json").json["actions"]
+        == total
+    )
     whole, parts = ((tmp_path / run / "log.jsonl").read_text().splitlines()[1:] for run in ("whole", "parts"))
     assert whole == parts
     assert (tmp_path / "whole/policy.json").read_text() == (tmp_path / "parts/policy.json").read_text()

@@ -35,7 +35,7 @@ def test_an_environment_passes_the_checker(name):
 
 def test_every_world_with_one_agent_is_registered():
     alone = [name for name in WORLDS if make_world(resolve_task(name), 0).agents == 1]
-    assert sorted(TASKS) == sorted([*BUILT_IN, *alone])
+    assert sorted(TASKS) == sorted({*(name.partition(":")[0] for name in BUILT_IN), *alone})
 
 
 def test_the_id_alone_finds_an_environment_in_a_new_process():
