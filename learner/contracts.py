@@ -126,6 +126,10 @@ class Learner:
                 best = action
         return best if differ else NO_ACTION
 
+    def warning(self) -> str:
+        """What its user should hear at the end of a run, if anything."""
+        return ""
+
     def memory(self) -> "dict[str, array[Any]]":
         """The live tables, by name."""
         return {name: getattr(self, name) for name in self.tables}

@@ -63,6 +63,9 @@ class Team(Learner):
         agent = self.owner(percept)
         return self.members[agent].explain(percept - agent * self.each, action)
 
+    def warning(self) -> str:
+        return next(filter(None, (member.warning() for member in self.members)), "")
+
     def bounds(self, table: str) -> "tuple[float, float]":
         return self.members[0].bounds(table)
 

@@ -37,6 +37,7 @@ class Scores:
     robot_seconds: list[float]  # for each seed; empty without a robot
     started: float
     ended: float
+    warnings: list[str]  # of the learners that have one
 
 
 def marks(actions: int) -> list[int]:
@@ -91,7 +92,8 @@ def measure(batch: Batch) -> Scores:
     clocks = [_robot_seconds(world) - before for world, before in zip(worlds, set_up_seconds, strict=True)]
     tables = group.successes, group.returns, group.episode_returns, group.episode_lengths
     successes, returns, episode_returns, episode_lengths = (np.reshape(table, shape) for table in tables)
-    return Scores(successes, returns, episode_returns, episode_lengths, clocks, started, time.time())
+    ended, warnings = time.time(), list(filter(None, (trial.learner.warning() for trial in group.trials)))
+    return Scores(successes, returns, episode_returns, episode_lengths, clocks, started, ended, warnings)
 
 
 def measure_warm(batch: Batch) -> Scores:

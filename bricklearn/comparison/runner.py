@@ -92,6 +92,8 @@ def compare(
                 done += len(part.successes)
                 successes += int(part.successes[:, -1].sum())
                 person.progress(done, len(ready) * len(names), successes)
+            if warnings := [warning for part in parts for warning in part.warnings]:
+                person.tell(f"{name}, in {len(warnings):,} of {seeds:,} seeds: {warnings[0]}")
             seconds = max(part.ended for part in parts) - min(part.started for part in parts)
             results.append(
                 Result(

@@ -24,6 +24,7 @@ OPTIONS = {
 
 LARGEST_REWARD = 1e290  # in a saved policy: the values that are planned from it must fit in the next
 SWEEPS = 1000  # of policy iteration at a time, so that a robot is never kept waiting long
+FULL = "kcertainty ran out of room, and left {:,} step(s) out of its plan. Give it more, as in room={}."
 
 
 class Explorer(Learner):
@@ -135,6 +136,10 @@ class KCertainty(Explorer):
         if tries < min(self.level[0], self.k):
             return "tries so far: {}".format(tries)
         return "on the way to rules that need more tries"
+
+    def warning(self) -> str:
+        left_out = self.model.left_out()
+        return FULL.format(left_out, 4 * len(self.model.rule) // len(self.values)) if left_out > 0 else ""
 
     def memory(self) -> "dict[str, array[Any]]":
         names = ("tries", "rule", "weight", "target", "reward", "outcome")

@@ -64,6 +64,10 @@ class Experience(Model):
                 self.outcome[branch],
             )
 
+    def left_out(self) -> int:
+        """How many steps found no room for their branch."""
+        return int(sum(self.tries) - sum(self.weight)) if self.weight[-1] else 0
+
     def node(self, branch: int) -> int:
         return self.target[branch] if self.outcome[branch] == GOING else self.ending
 

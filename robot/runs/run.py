@@ -180,6 +180,7 @@ class Run:
             try:
                 if self.is_learning:
                     self._save_policy()
+                    self._pass_on(self.trial.learner.warning())
                 reason = "failed" if isinstance(error, Exception) else "stopped" if error else "finished"
                 self.events.add("end", reason=reason, message=str(error or ""))
             finally:
@@ -188,6 +189,11 @@ class Run:
             error = error if isinstance(error, BricklearnError) else self._disk_failure(failure)
         if isinstance(error, BricklearnError):
             raise error from None
+
+    def _pass_on(self, warning: str) -> None:
+        if warning:
+            self.events.add("warning", message=warning)
+            self.person.tell(warning)
 
     def _save_policy(self) -> None:
         header, learner, steps = self.header, self.trial.learner, self.trial.steps

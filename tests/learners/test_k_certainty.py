@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from learner.catalogue import make_learner
@@ -68,8 +71,20 @@ def test_a_saved_model_needs_no_more_exploring(trained):
 def test_a_full_model_goes_on_with_the_branches_that_it_has(feed):
     learner = feed(make_learner("kcertainty:room=1", 2, 1), *[(0, 0, 1, n % 2, n % 3) for n in range(12)])
     assert (learner.model.size, learner.model.tries[0]) == (2, 12)
+    assert "left 8 step(s) out" in learner.warning()
 
 
 def test_a_model_past_the_limit_is_refused():
     with pytest.raises(BadInput, match="limit"):
         make_learner("kcertainty", 10**6, 4)
+
+
+def test_a_run_and_a_comparison_say_when_results_were_left_out(cli):
+    lake = ("gym:FrozenLake-v1", "--actions", 2000, "--learner")
+    cramped = cli("train", *lake, "kcertainty:k=30,room=1", "--out", "run")
+    tables = json.loads(Path("run/policy.json").read_text())["tables"]
+    assert f"left {2000 - sum(tables['weight']):,.0f} step(s) out of its plan" in cramped.err
+    assert '"event": "warning"' in Path("run/events.jsonl").read_text()
+    both = ("kcertainty:k=30,room=1", "--learner", "kcertainty:k=30")
+    compared = cli("compare", *lake, *both, "--seeds", 2, "--jobs", 1).err
+    assert compared.count("out of room") == compared.count("room=1, in 2 of 2 seeds") == 1
