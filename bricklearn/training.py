@@ -42,6 +42,8 @@ def train(
             stopped = _is_stopped(lambda: _learn_on(robot, run) if robot else _learn_simulated(run))
     except BricklearnError as error:
         if not resume:
+            if isinstance(error, BadInput):  # resuming would meet the same mistake
+                folders.discard_stepless_log(folder)
             folders.discard_unstarted(folder, keep_folder=was_there)
         error.run = str(folder) if (folder / LOG).exists() else ""
         if isinstance(error, BadInput):

@@ -9,6 +9,7 @@ from pathlib import Path
 from bricklearn.runs.drafts import disk_errors
 from learner.errors import BadInput
 from robot.documents import Plan
+from robot.runs.log_reader import open_log
 from robot.runs.plan import EVENTS, LOG, PLAN, POLICY, STOP, save_plan
 
 RUNS = Path("runs")
@@ -70,6 +71,13 @@ def discard_unstarted(folder: Path, *, keep_folder: bool = False) -> None:
         for empty in (folder, RUNS) if folder.parent == RUNS else (folder,):
             with suppress(OSError):
                 empty.rmdir()
+
+
+def discard_stepless_log(folder: Path) -> None:
+    """A log that has only its header, and the blank policy beside it."""
+    if (folder / LOG).exists() and not any(open_log(str(folder)).lines()):
+        for name in (POLICY, LOG):
+            (folder / name).unlink(missing_ok=True)
 
 
 def writable_folder(out: Path | None, name: str) -> Path:

@@ -73,3 +73,4 @@ def test_an_environment_in_the_old_style_is_told_what_to_return(cli, hall, chang
     assert finished.status == 2
     assert "must return (observation, reward, terminated, truncated, info)" in finished.err
     assert "--resume" not in finished.err
+    assert not Path("runs").exists()
