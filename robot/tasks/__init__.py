@@ -19,14 +19,13 @@ BUILT_IN = {
 OPTIONS = {"line": {"sensors": Option(1, "How many light sensors look down.", 1, 2)}}
 
 _loaded = {}  # type: dict[str, RobotTask]  # compiled code is tied to a task's classes, so each is made once
+_last_file = {}  # type: dict[tuple[str, str], RobotTask]  # by name and source: loading runs a user's code
 
 
 def load_robot_task(choice: "TaskChoice") -> "RobotTask":
     name = choice["name"]
     if "source" in choice:
-        from robot.tasks.task_file import TaskFile
-
-        return TaskFile(name, choice["source"])
+        return _load_file(name, choice["source"])
     if choice["options"]:
         name += ":" + ",".join("{}={}".format(*pair) for pair in sorted(choice["options"].items()))
     if name not in BUILT_IN:
@@ -39,3 +38,12 @@ def load_robot_task(choice: "TaskChoice") -> "RobotTask":
 
         _loaded[name] = ScriptedTask(names)
     return _loaded[name]
+
+
+def _load_file(name: str, source: str) -> "RobotTask":
+    from robot.tasks.task_file import TaskFile
+
+    task = _last_file.get((name, source)) or TaskFile(name, source)
+    _last_file.clear()
+    _last_file[name, source] = task
+    return task

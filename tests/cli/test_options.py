@@ -130,3 +130,10 @@ def test_ctrl_c_while_the_program_loads_leaves_no_traceback():
     )
     done = subprocess.run([sys.executable, "-c", script, "demo", "--json"], capture_output=True, text=True)
     assert (done.returncode, json.loads(done.stdout), done.stderr) == (130, {"error": "Stopped."}, "")
+
+
+def test_resuming_runs_a_task_file_once_to_read_it_and_once_for_its_world(cli):
+    Path("loud.py").write_text(Path(PARK).read_text() + 'print("top level")')
+    cli("train", "loud.py", "--actions", 5, "--out", "run")
+    cli("train", PARK, "--actions", 1)
+    assert cli("train", "--resume", "--out", "run", "--actions", 10).err.count("top level") == 2
