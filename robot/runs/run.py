@@ -176,11 +176,13 @@ class Run:
     def _end(self, error: "BaseException | None") -> None:
         if isinstance(error, OSError):
             error = self._disk_failure(error)
+        warning = self.trial.learner.warning() if self.is_learning else ""
         try:
             try:
                 if self.is_learning:
                     self._save_policy()
-                    self._pass_on(self.trial.learner.warning())
+                if warning:
+                    self.events.add("warning", message=warning)
                 reason = "failed" if isinstance(error, Exception) else "stopped" if error else "finished"
                 self.events.add("end", reason=reason, message=str(error or ""))
             finally:
@@ -189,10 +191,7 @@ class Run:
             error = error if isinstance(error, BricklearnError) else self._disk_failure(failure)
         if isinstance(error, BricklearnError):
             raise error from None
-
-    def _pass_on(self, warning: str) -> None:
-        if warning:
-            self.events.add("warning", message=warning)
+        if warning:  # last, since a brick that is being stopped raises rather than tell
             self.person.tell(warning)
 
     def _save_policy(self) -> None:
