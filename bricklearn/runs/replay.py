@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from bricklearn.runs import WORTH_COMPILING
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
 from learner import policy, storage
 from learner.contracts import Learner, integers, reals
@@ -16,7 +17,6 @@ from robot.runs.plan import POLICY
 from robot.runs.replay import Replayer, starting_learner
 
 TOLERANCE = 1e-9
-WORTH_COMPILING = 20_000  # steps; below that, starting Numba takes longer than it saves
 
 
 class _Rows:

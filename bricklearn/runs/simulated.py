@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from bricklearn.runs import WORTH_COMPILING
 from bricklearn.tasks import make_world
 from learner.contracts import World, reals
 from learner.loop import Watcher
@@ -13,7 +14,6 @@ from robot.runs.run import Run
 from sim.interrupts import uninterrupted
 from sim.robot import SimRobot, make_robot
 
-WORTH_COMPILING = 20_000  # actions; below that, starting Numba takes longer than it saves
 BATCH = 2_000
 STEP_FIELDS = 5
 
