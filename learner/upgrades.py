@@ -15,6 +15,7 @@ V1_WORLD_COLUMNS = {
     "cranes": "minutes crane_1 crane_2 crane_3",
     "pursuit": "prey_x prey_y hunter_1_x hunter_1_y hunter_2_x hunter_2_y",
 }
+V1_ROBOT = {"seeing": "plain"}
 # The simulator of version 1 had none of these effects, and none of its tasks calls for a person.
 V1_PHYSICS = {
     "body": {"catch": 0.0, "put_back_s": 8.0},
@@ -40,7 +41,7 @@ def plan_to_2(plan: "Document") -> None:
     if "settings" in plan:
         plan.update(declared_wiring=plan.pop("declared"), stored_calibration=plan.pop("calibration"))
         plan.update(stored_wiring=None, relearn=False)
-        plan["settings"]["robot"]["seeing"] = "plain"
+        plan["settings"]["robot"].update(V1_ROBOT)
         if plan.get("backend") == "sim" and not (plan["declared_wiring"] or _is_forage(plan)):
             plan["declared_wiring"] = {"left": ["A", 1], "right": ["C", -1], "hand": ["B", 1]}
         has_hand = _is_forage(plan) or "hand" in plan.get("commands", ())

@@ -13,12 +13,14 @@ from bricklearn.settings import flatten, load_settings, settings_file, written_s
 from bricklearn.tasks import resolve_task
 from learner import catalogue
 from learner.errors import BadInput
+from learner.upgrades import V1_PHYSICS, V1_ROBOT
 from robot.documents import Backend, Plan
 from robot.runs.log_reader import open_log
 from robot.runs.plan import LOG, PLAN, POLICY, load_plan
 from robot.tasks import load_robot_task
 
 LOGGED_FIELDS = ("task", "learner", "seed", "backend", "settings", "declared_wiring")
+V1_SETTINGS = flatten({"robot": V1_ROBOT, "sim": V1_PHYSICS})
 
 
 def resumed_plan(
@@ -102,6 +104,8 @@ def _changed_settings(path: Path, plan: Plan) -> str:
         return ", ".join(written_settings(path))
     simulator = load_robot_task(plan["task"]).simulator
     now, before = flatten(load_settings(path, simulator=simulator)), flatten(plan["settings"])
+    if V1_SETTINGS.items() <= before.items():  # its file could not name these, so it need not now
+        now |= {key: before[key] for key in V1_SETTINGS.keys() - written_settings(path)}
     return ", ".join(key for key in now if now[key] != before.get(key) and not key.startswith("sim.wiring."))
 
 

@@ -120,3 +120,13 @@ def test_a_new_policy_names_its_rules(cli):
     saved = json.loads(Path(cli("demo", "--actions", 1, "--json").json["run"], "policy.json").read_text())
     assert (saved["version"], saved["program"]) == (2, __version__)
     assert (saved["percept_names"][2], saved["action_names"]) == ("food touched", ["Move", "Turn", "Hand"])
+
+
+@pytest.mark.parametrize("name", ["forage-settings"])
+def test_a_run_resumes_with_the_settings_file_that_it_began_with(cli, run):
+    settings = Path(shutil.copy(STORED / "settings.toml", "mine.toml"))
+    command = "train", "forage", "--config", settings, "--out", run, "--resume"
+    again = cli(*command)
+    assert (again.status, "not used" in again.err) == (0, False), again.err
+    settings.write_text(settings.read_text() + "[sim.motors]\nspin_up_ms = 50\n")
+    assert "cannot change: sim.motors.spin_up_ms. " in cli(*command).err
