@@ -47,7 +47,7 @@ def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) 
         plan["robot"], plan["settings"] = task.describe(settings["robot"]), settings
         plan["stored_calibration"] = plan["stored_wiring"] = None
         wire(plan, task, request)
-    elif backend != "sim" or request.wiring or request.commands:
+    elif backend != "sim" or request.wiring or request.commands or request.relearn:
         raise BadInput(f"{choice['name']} has no robot in it: leave out the options that are about one.")
     if request.wiring and backend != "sim":
         tell("--wiring only builds a simulated body. To declare this robot's, use --commands.")

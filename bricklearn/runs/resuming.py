@@ -78,6 +78,8 @@ def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
         pairs["--learner"] = catalogue.resolve(request.learner), plan["learner"]
     if request.seed is not None:
         pairs["--seed"] = request.seed, plan["seed"]
+    if request.relearn:
+        pairs["--relearn"] = True, plan.get("relearn")
     if request.start_paths:
         again = Sources(request.start_paths, plan["task"], lambda _: None).start_for(plan["learner"])
         pairs["--from"] = _knowledge(again), _knowledge(plan["start"] or {})

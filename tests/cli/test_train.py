@@ -62,7 +62,9 @@ def test_a_run_that_is_being_written_is_left_alone(cli):
     assert len(steps_of("run")) == 1000
 
 
-@pytest.mark.parametrize("change", [("maze",), ("--seed", 5), ("--learner", "random"), ("--actions", 10)])
+@pytest.mark.parametrize(
+    "change", [("maze",), ("--seed", 5), ("--learner", "random"), ("--actions", 10), ("--relearn",)]
+)
 def test_resuming_cannot_change_what_the_run_is(cli, change):
     cli("train", "cliff", "--out", "run")
     assert cli("train", "--resume", "--out", "run", *change).status == 2
@@ -176,6 +178,7 @@ def test_a_policy_for_another_task_is_refused_by_name(cli):
         (("cliff", "--out", "x" * 300), "Cannot write"),
         ((sys.executable,), "grid:map="),
         (("cliff", "--wiring", "left=A+,right=C-,hand=B+"), "no robot"),
+        (("cliff", "--relearn"), "no robot"),
         (("acrobot:angles=40,speeds=40", "--learner", "q:alpha=3"), "alpha"),
         (("gym:NoSuch-v0",), "NoSuch"),
         ((), "TASK"),
