@@ -21,6 +21,7 @@ CELLS = {
 }
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}  # in Gymnasium's order
 COMMENT = ";"
+SEMICOLON_ROW = re.compile(r"[^;\s](?:;+[^;\s])+;*")  # as spreadsheets save CSV in much of Europe
 
 MAX_SIDE = 200
 MAX_BYTES = 10**6
@@ -65,7 +66,8 @@ def parse_map(text: str, source: str = "The map") -> GridMap:
     """A checked map, whose goal can be reached. Errors name `source`, the line and the column."""
     reader = _Reader(source)
     for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
-        reader.read(number, line.partition(COMMENT)[0])
+        is_row = SEMICOLON_ROW.fullmatch(line.strip())
+        reader.read(number, line.replace(";", ",") if is_row else line.partition(COMMENT)[0])
     return reader.finish()
 
 
