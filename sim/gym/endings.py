@@ -5,11 +5,12 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.toy_text import FrozenLakeEnv, TaxiEnv
+from gymnasium.envs.toy_text import BlackjackEnv, FrozenLakeEnv, TaxiEnv
 
 from learner.contracts import CUT_OFF, ENDED, FAILED, GOAL, GOING
 
 SUCCESS_RULES = ("terminated", "truncated", "reward", "never")  # the values of the option `success`
+KNOWN_RULES: dict[type, str] = {TaxiEnv: "terminated", BlackjackEnv: "reward"}
 
 
 class Referee:
@@ -17,8 +18,9 @@ class Referee:
 
     def __init__(self, env: gymnasium.Env[Any, Any], rule: str | None) -> None:
         self.env = env.unwrapped
-        self.rule = rule or ("terminated" if type(self.env) is TaxiEnv else None)
+        self.rule = rule or KNOWN_RULES.get(type(self.env))
         self.pays_only_for_winning: bool | None = None  # nothing on the way, and 1 at the end; None at first
+        self.one_wins = False  # once that has made a success, it holds: half a count would be a wrong one
 
     def outcome(self, reward: float, terminated: bool, truncated: bool, info: Mapping[str, Any]) -> int:
         if "is_success" in info or not (reward <= 0.0 or reward == 1.0 if terminated else reward == 0.0):
@@ -39,4 +41,5 @@ class Referee:
             return bool(info["is_success"])
         if type(self.env) is FrozenLakeEnv:
             return bool(np.ravel(self.env.desc)[self.env.s] == b"G")
-        return True if self.pays_only_for_winning and reward == 1.0 else None
+        self.one_wins |= bool(self.pays_only_for_winning) and reward == 1.0
+        return True if self.one_wins and reward >= 1.0 else None

@@ -129,3 +129,16 @@ def test_our_own_worlds_say_how_they_ended(cli):
         (1, "going"),
         (2, "goal"),
     }
+
+
+def test_successes_do_not_stop_being_counted_at_a_larger_prize():
+    referee = Referee(gymnasium.Env(), None)
+    referee.outcome(0, False, False, {})
+    outcomes = [OUTCOMES[referee.outcome(paid, True, False, {})] for paid in (1, 1.5, 0, 1)]
+    assert outcomes == ["goal", "goal", "ended", "goal"]
+
+
+def test_every_hand_of_blackjack_that_is_won_is_a_success(cli):
+    run = cli("train", "gym:Blackjack-v1:natural=true,sab=false", "--actions", 300, "--json").json
+    wins = [step["reward"] for step in steps_of(run["run"]) if step["reward"] > 0]
+    assert (run["successes"], set(wins)) == (len(wins), {1, 1.5})
