@@ -31,15 +31,22 @@ class Referee:
             return {True: GOAL, False: FAILED, None: ENDED}[self._has_won(reward, info)]
         if not truncated:
             return GOING
-        has_won = self.rule == "truncated" if self.rule else info.get("is_success")
+        has_won = self.rule == "truncated" if self.rule else _stated_success(info)
         return GOAL if has_won else CUT_OFF
 
     def _has_won(self, reward: float, info: Mapping[str, Any]) -> bool | None:
         if self.rule:
             return {"terminated": True, "truncated": False, "reward": reward > 0.0, "never": None}[self.rule]
-        if info.get("is_success") is not None:
-            return bool(info["is_success"])
+        if (stated := _stated_success(info)) is not None:
+            return stated
         if type(self.env) is FrozenLakeEnv:
             return bool(np.ravel(self.env.desc)[self.env.s] == b"G")
         self.one_wins |= bool(self.pays_only_for_winning) and reward == 1.0
         return True if self.one_wins and reward >= 1.0 else None
+
+
+def _stated_success(info: Mapping[str, Any]) -> bool | None:
+    """Python would take the text "False" for true, and nan too."""
+    if (stated := info.get("is_success")) not in (False, True, None):
+        raise ValueError(f'its info["is_success"] is {stated!r:.40}, and must be True or False')
+    return None if stated is None else bool(stated)

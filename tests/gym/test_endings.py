@@ -142,3 +142,10 @@ def test_every_hand_of_blackjack_that_is_won_is_a_success(cli):
     run = cli("train", "gym:Blackjack-v1:natural=true,sab=false", "--actions", 300, "--json").json
     wins = [step["reward"] for step in steps_of(run["run"]) if step["reward"] > 0]
     assert (run["successes"], set(wins)) == (len(wins), {1, 1.5})
+
+
+@pytest.mark.parametrize("stated", ["False", float("nan"), 0.3, -1])
+@pytest.mark.parametrize("ending", [(True, False), (False, True)])
+def test_what_is_neither_true_nor_false_is_no_success(stated, ending):
+    with pytest.raises(ValueError, match="must be True or False"):
+        Referee(gymnasium.Env(), None).outcome(0, *ending, {"is_success": stated})
