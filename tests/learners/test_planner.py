@@ -164,6 +164,10 @@ def test_out_of_room_it_still_counts_every_step(feed, monkeypatch):
     steps = [(n % 7, n % 2, n % 3, n * n % 11, GOING) for n in range(100)]
     learner, again = feed(fresh(11, 2), *steps), fresh(11, 2)
     assert sum(learner.counts.total) == sum(learner.counts.weight) == 100
+    assert (learner.warning(), again.warning()) == (
+        "planner ran out of room, and took 6 percepts for one.",
+        "",
+    )
     saved = policy.snapshot(learner, {"name": "", "options": {}}, resolve("planner"), 100)
     policy.restore(again, json.loads(json.dumps(saved)))
     assert feed(again).counts.total == learner.counts.total

@@ -105,6 +105,12 @@ class Planner(Learner):
             return "tried only {} here, so it may be better than it has seemed".format(times)
         return "on the way to something that it knows little about"
 
+    def warning(self) -> str:
+        sharing = self.counts.row_of.count(self.counts.states - 1)
+        return (
+            "planner ran out of room, and took {:,} percepts for one.".format(sharing) if sharing > 1 else ""
+        )
+
     def memory(self) -> "dict[str, array[Any]]":
         counted = ("row_of", "rows_used", "mean_reward", "rule", "weight", "target", "reward")
         tables = {name: getattr(self.counts, name) for name in counted}
