@@ -36,7 +36,8 @@ class ForageReset:
     def drive_off(self) -> None:
         """Leave the food ahead. Slipping wheels fool the reckoning, so in doubt it looks round."""
         for _ in range(ATTEMPTS):
-            self.drive.go(-BACK_CM, 0.0)
+            is_cramped = not self.goes_far and self.came_cm <= KNOWN_CLEAR_CM  # a wall may be close behind
+            self.drive.go(-BACK_CM / 3 if is_cramped else -BACK_CM, 0.0)
             if self.has_backed_clear() or self.turn_tail() == 0 or self.look_round():
                 return
 
@@ -50,9 +51,11 @@ class ForageReset:
         """Turn away and go, glancing off whatever is in the way. Return how often it did so."""
         drive, rng = self.drive, self.rng
         self.x, self.y, self.heading = -ARM_CM - BACK_CM / 2, 0.0, 0.0  # a wall may have stopped it unfelt
-        goal = rng.uniform(LEAST_CM, MOST_CM) if self.goes_far else LEAST_CM
+        goal, degrees = LEAST_CM, 90.0  # along that wall
+        if self.goes_far:
+            goal, degrees = rng.uniform(LEAST_CM, MOST_CM), rng.uniform(120.0, 180.0)
         side = 1.0 if rng.below(2) else -1.0
-        self.spin(side * rng.uniform(120.0, 180.0))
+        self.spin(side * degrees)
         glances = 0
         for _ in range(MOST_PULSES):
             drive.toward(STRIDE_CM, 0.0)
