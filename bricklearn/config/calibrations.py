@@ -55,11 +55,15 @@ def _checked(kept: Record, identity: str) -> dict[str, Any] | None:
 
 
 def recalibrating(plan: Plan, identity: str) -> Plan:
-    """The old calibration shows whether the hand starts shut. One that is damaged is about to be replaced."""
+    """The old calibration shows whether the hand starts shut."""
+    return plan | {"stored_calibration": _stored_if_sound(identity, plan)}
+
+
+def _stored_if_sound(identity: str, plan: Plan) -> dict[str, Any] | None:
     try:
-        return plan | {"stored_calibration": stored(identity, plan)}
+        return stored(identity, plan)
     except BadInput:
-        return plan
+        return None
 
 
 def keep(identity: str, plan: Plan, calibration: dict[str, Any], *, is_news: bool = True) -> Path:
@@ -110,14 +114,11 @@ def keep_from_run(folder: Path, *, is_news: bool = False) -> None:
             header["origin"]["brick"],
             header["setup"]["calibration"] if header["setup"] else None,
         )
-        if calibration and not _is_superseded(header, identity):
+        if not calibration:
+            return
+        began_with = header["stored_calibration"]
+        is_rewired = began_with not in (None, calibration) and began_with == _stored_if_sound(
+            identity, header
+        )
+        if is_rewired or not record(identity, header).path.exists():
             keep(identity, header, calibration, is_news=False)
-
-
-def _is_superseded(plan: Plan, identity: str) -> bool:
-    """Whether another calibration is kept than the run began with. If not, the run's has newer commands."""
-    return record(identity, plan).path.exists() and (
-        not plan["stored_calibration"]
-        or plan["stored_calibration"]
-        != recalibrating(plan | {"stored_calibration": None}, identity)["stored_calibration"]
-    )

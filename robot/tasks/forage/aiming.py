@@ -50,9 +50,8 @@ class Aimer:
             return False
         if was_light < level:  # it has stepped over the bright middle
             was_light, was_heading = self.peak, self.peak_heading
-        self.edge = was_heading + (self.heading - was_heading) * (was_light - level) / (
-            was_light - self.light
-        )
+        share = (was_light - level) / (was_light - self.light)  # of the last step, before the edge
+        self.edge = was_heading + share * (self.heading - was_heading)
         return True
 
     def find_edge(self, stride: float) -> bool:
@@ -62,12 +61,9 @@ class Aimer:
             drive.toward(0.0, stride)
             if self.look(way):
                 return True
-            is_too_far = way * (self.heading - self.start) > self.longest_swing
-            if (
-                is_too_far
-                or way * (self.heading - self.peak_heading) > WIDEST_EDGE
-                or drive.robot.value(BUMPER)
-            ):
+            past_start = way * (self.heading - self.start)
+            past_peak = way * (self.heading - self.peak_heading)
+            if past_start > self.longest_swing or past_peak > WIDEST_EDGE or drive.robot.value(BUMPER):
                 break
         return False
 

@@ -50,9 +50,9 @@ class Approach:
         self.drive.arrive(*self.trail.pop())
         return False
 
-    def back(self, cm: float) -> None:
+    def go(self, cm: float) -> None:
         self.mark()
-        self.drive.arrive(self.drive.odometer() - cm, self.drive.heading())
+        self.drive.arrive(self.drive.odometer() + cm, self.drive.heading())
 
     def follow(self) -> None:
         """Drive straight on, until the bumper is pressed or the light leads nowhere."""
@@ -74,7 +74,7 @@ class Approach:
         self.follow()
         for _ in range(aims):
             if not self.drive.robot.value(BUMPER):
-                self.back(BACK_CM)
+                self.go(-BACK_CM)
                 self.aim()
                 self.follow()
         return bool(self.drive.robot.value(BUMPER))

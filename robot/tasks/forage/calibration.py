@@ -56,14 +56,14 @@ class Calibrator:
         reach = self.touch_head_on(approach, mean(at_rest))
 
         self.person.tell("Calibrating: backing away, and looking all round.")
-        approach.back(CLOSE_CM)
+        approach.go(-CLOSE_CM)
         close = mean(glances(drive, 3))
-        approach.back(BEYOND_CM - CLOSE_CM)
+        approach.go(CLOSE_CM - BEYOND_CM)
         beyond = mean(glances(drive, 4))
         dark, rear = self.look_round(approach.chase.clear)
         approach.aimer.dark = dark
         view = approach.aimer.width if approach.aim(0.7 * AIM_DEGREES) else MOST_TURN
-        approach.back(LEFT_CM - BEYOND_CM)
+        approach.go(BEYOND_CM - LEFT_CM)
         at_place = glances(drive, 10)
 
         noise = math.sqrt((deviation(at_rest) ** 2 + deviation(at_place) ** 2) / 2)
@@ -79,7 +79,7 @@ class Calibrator:
         aimer = approach.aimer
         self.touch(approach, start)
         for _ in range(RUN_UPS):
-            approach.back(CLOSE_CM)
+            approach.go(-CLOSE_CM)
             approach.aim(AIM_DEGREES / 2)
             before = aimer.peak - aimer.dark
             self.touch(approach, start)

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
     from robot.wheeled.judges import Output, Verdict
 
-AIMS = 2
+AIMS = 2  # after a miss, in each search but the first
 TRIAL_CM = 10.0
-LOOKS = 3
+LOOKS = 3  # for each level of light
 CHECK_DEGREES = 60.0
 CHECK_CM = 6.0  # from the bumper: where the food outshines any window, and there is room to spin
 
@@ -30,7 +30,7 @@ class SensorJudge(Judge):
     """The robot judges itself, from a place facing the food with its hand against the open stop.
 
     Only the hand is held one way and free the other. An output is Move if the robot can drive by it: the
-    light grows until the bumper is pressed, and with one wheel reversed it fades on both sides.
+    light grows until the bumper is pressed, and with one wheel reversed it fades to the sides.
     """
 
     source = "sensors"
@@ -62,7 +62,7 @@ class SensorJudge(Judge):
         # No sense tells a robot from its mirror image, so a convention picks between the two spins.
         if output[ports(output)[0]] < 0:
             return False, "it spins, but Turn is the spin that gives its first port +"
-        return True, "the wheels ran against each other, and the light faded on both sides"
+        return True, "the wheels ran against each other, and the light faded to the sides"
 
     def is_one_way(self, output: "Output") -> bool:
         return 3 * self.travel(reverse(output)) < self.travel(output) >= MOVED_DEGREES
@@ -96,11 +96,11 @@ class SensorJudge(Judge):
         if not self.robot.value(BUMPER):
             return "it did not lead to the bumper"
         if approach.growth() < 2.5 * self.clear:  # it may have met the food at a glance
-            approach.back(CHECK_CM)
+            approach.go(-CHECK_CM)
             approach.aim()
             if not approach.reach(0) or approach.growth() < 2 * self.clear:
                 return "it led to the bumper, but not clearly towards the light"
-        approach.back(CHECK_CM)
+        approach.go(-CHECK_CM)
         if not self.fades_aside(approach):
             return "with one wheel reversed, the light did not fade to the sides"
         return ""
@@ -109,7 +109,7 @@ class SensorJudge(Judge):
         """Whether the light, when faced, is brighter after a short drive. That needs no true aim."""
         approach.aim()
         before = self.level(approach)
-        approach.back(-TRIAL_CM)
+        approach.go(TRIAL_CM)
         approach.aim()
         return self.level(approach) > before + self.clear / 4
 

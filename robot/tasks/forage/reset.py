@@ -51,7 +51,7 @@ class ForageReset:
         """Turn away and go, glancing off whatever is in the way. Return how often it did so."""
         drive, rng = self.drive, self.rng
         self.x, self.y, self.heading = -ARM_CM - BACK_CM / 2, 0.0, 0.0  # a wall may have stopped it unfelt
-        goal, degrees = LEAST_CM, 90.0  # along that wall
+        goal, degrees = LEAST_CM, 90.0  # along any wall behind
         if self.goes_far:
             goal, degrees = rng.uniform(LEAST_CM, MOST_CM), rng.uniform(120.0, 180.0)
         side = 1.0 if rng.below(2) else -1.0
