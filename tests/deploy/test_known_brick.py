@@ -10,7 +10,6 @@ from bricklearn.bricks.stock import stock_robot
 from bricklearn.settings import load_settings
 from sim.virtual_brick.hardware import Hardware
 
-
 pytestmark = pytest.mark.slow
 
 
