@@ -37,6 +37,8 @@ class WorldTask(Task):
 
 
 class GymTask(Task):
+    learner = "planner"
+
     def __init__(self, choice: TaskChoice) -> None:
         self.choice = choice
 

@@ -11,7 +11,6 @@ ACTIONS = [
 ]
 FORWARD, BACK, HALT = range(3)
 
-LEARNER = "ps"
 LIMIT = 50
 RESET = [Pulse("Turn away", left=65, right=-65, ms=400)]
 

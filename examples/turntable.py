@@ -13,7 +13,6 @@ ACTIONS = [
 ]
 TURN, PUSH = range(2)
 
-LEARNER = "q"
 LIMIT = 20
 RESET = [Rotate("Move on", table=90)]
 

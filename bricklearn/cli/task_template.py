@@ -30,7 +30,7 @@ ACTIONS = [
 ]
 AHEAD, BACK, HERE = range(3)  # now.action is a place in ACTIONS
 
-LEARNER = "ps"  # suits one reward at the goal; "q" suits penalties and steady rewards
+# LEARNER = "ps"  # in place of "planner". It suits one rare reward at the goal; bricklearn compare will tell
 LIMIT = 40  # actions, after which an episode is cut off
 
 # What happens between episodes. [Ask()] would call a person to put the robot back instead.

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FUNCTIONS = ("percept", "reward", "succeeded", "failed", "must_stop")
 DEFAULTS = {
     "MOTORS": {},
-    "LEARNER": "q",
+    "LEARNER": "planner",
     "MEMORY": {},
     "LIMIT": 0,
     "RESET": (),

@@ -10,6 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from bricklearn.plans import Request, make_plan
 from bricklearn.runs import folders, replay
 from robot.runs.log_writer import StepLog
 
@@ -228,3 +229,18 @@ def test_help_loads_nothing_heavy():
     program = "import sys, bricklearn.cli; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert not loaded & {"numpy", "numba", "pydantic", "asyncssh", "matplotlib", "starlette", "gymnasium"}
+
+
+@pytest.mark.parametrize(
+    ("task", "learner"),
+    [
+        ("forage", "ps"),
+        ("line", "planner"),
+        ("wander", "q"),
+        ("gym:FrozenLake-v1", "planner"),
+        ("mine.py", "planner"),
+    ],
+)
+def test_each_kind_of_task_has_its_default_learner(cli, task, learner):
+    cli("init", "mine.py")
+    assert make_plan(Request(task))["learner"]["name"] == learner

@@ -58,13 +58,14 @@ def test_a_run_replays_exports_and_reports(cli, run):
 
 
 @pytest.mark.parametrize("name", SIMULATED)
-def test_a_run_resumes_with_its_own_columns(cli, run):
+def test_a_run_resumes_with_its_own_columns_and_learner(cli, run):
     before = lines_of(run)
     total = len(before) + 49
     assert cli("train", "--resume", "--out", run, "--actions", total, "--json").json["actions"] == total
     after = lines_of(run)
     assert after[: len(before)] == before
     assert after[-1].keys() == before[-1].keys()
+    assert json.loads((run / "policy.json").read_text())["learner"] == before[0]["learner"]
     assert cli("replay", run, "--json").json["matches"]
 
 
@@ -86,7 +87,7 @@ def test_a_settings_file_is_obeyed(cli):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("line", []),
+        ("line", ["--learner", "q:alpha=0.2,gamma=0.85,epsilon=0.05,initial=1"]),
         ("wander", ["--wiring", "left=B+,right=C+,hand=A-", "--commands", "left=B+,right=C+,hand=A-"]),
         ("task-file", []),
     ],
