@@ -15,7 +15,7 @@ V1_WORLD_COLUMNS = {
     "cranes": "minutes crane_1 crane_2 crane_3",
     "pursuit": "prey_x prey_y hunter_1_x hunter_1_y hunter_2_x hunter_2_y",
 }
-V1_ROBOT = {"seeing": "plain"}
+V1_ROBOT = {"seeing": "plain", "hand": "motor"}
 # The simulator of version 1 had none of these effects, and none of its tasks calls for a person.
 V1_PHYSICS = {
     "body": {"catch": 0.0, "put_back_s": 8.0},

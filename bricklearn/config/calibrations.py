@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from bricklearn.config import learned_wirings
 from deploy.store import Record
@@ -21,7 +21,7 @@ class StoredCalibration(BaseModel):
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
     food: Literal["lamp", "beacon"]
-    commands: dict[Literal["move", "turn", "hand"], dict[str, int]] = Field(min_length=3)
+    commands: dict[Literal["move", "turn", "hand"], dict[str, int]]
     dark: float = Field(ge=0, le=100)
     noise: float = Field(ge=0, le=100)
     seen_above: float = Field(gt=0, le=100)
@@ -29,6 +29,14 @@ class StoredCalibration(BaseModel):
     left_below: float = Field(gt=0)
     sight_cm: float = Field(gt=0)
     turn_degrees: float = Field(gt=0, le=45)
+
+    @field_validator("commands")
+    @classmethod
+    def _drive_two_wheels(cls, commands: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+        move, turn = commands.get("move", {}), commands.get("turn", {})
+        if move.keys() != turn.keys() or sorted(move[port] * turn[port] for port in move) != [-1, 1]:
+            raise ValueError("Move and Turn should run the same two ports, together and against each other")
+        return commands
 
 
 def record(identity: str, plan: Plan) -> Record:
@@ -50,7 +58,8 @@ def _checked(kept: Record, identity: str) -> dict[str, Any] | None:
     except ValidationError as errors:
         error = errors.errors()[0]
         field = ".".join(map(str, ("calibration", *error["loc"])))
-        raise BadInput(f'{kept.path}, field "{field}": {error["msg"]}. Run bricklearn calibrate.') from None
+        problem = error["msg"].removeprefix("Value error, ")
+        raise BadInput(f'{kept.path}, field "{field}": {problem}. Run bricklearn calibrate.') from None
     return document["calibration"]
 
 

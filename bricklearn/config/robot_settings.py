@@ -29,6 +29,9 @@ class RobotSettings(BaseModel):
         description="Food is seen once Turn has aimed at it and while Move brightens it; or plainly, as in "
         "the paper, whenever the light is bright.",
     )
+    hand: Annotated[Literal["motor", "beep"], AnyCase] = Field(
+        "motor", description="Hand closes a hand; or, on a robot that has only its two wheels, it beeps."
+    )
     judge: Annotated[Literal["sensors", "person"], AnyCase] = Field(
         "sensors",
         description="Who says whether an output was Move, Turn or Hand: the robot's sensors, or a person.",

@@ -4,7 +4,7 @@ from robot.backends.seam import MAX_PULSE_MS
 from robot.description import ports_of
 from robot.session import Session, StoppableRobot
 from robot.tasks.forage.approach import Approach, glances, mean
-from robot.tasks.forage.percepts import BUMPER, Eye
+from robot.tasks.forage.percepts import BUMPER, Eye, has_hand
 from robot.wheeled.commands import wiring_of
 from robot.wheeled.drive import Drive
 from robot.wheeled.judges import MOVED_DEGREES, PersonJudge
@@ -19,10 +19,12 @@ CHECK_CM, CHECK_DEGREES = 9.0, 90.0
 def confirmed_wiring(session: Session, stored: "Calibration") -> "Wiring | None":
     """From its place, facing the food. None if the commands must be learned again."""
     wiring = wiring_of(stored["commands"])
+    if ("hand" in wiring) != has_hand(session.settings):
+        return None
     if any(port not in session.robot.ports for port in ports_of(wiring)):
         return None
     drive = Drive(StoppableRobot(session), wiring, session.settings)
-    if not (wheels_agree(drive, Eye(stored)) and hand_agrees(drive, session)):
+    if not (wheels_agree(drive, Eye(stored)) and (drive.hand < 0 or hand_agrees(drive, session))):
         session.person.tell("The stored commands did not do as expected.")
         return None
     session.events.add("commands", commands=stored["commands"], source="stored", pulses=drive.pulses)

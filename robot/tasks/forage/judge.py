@@ -3,7 +3,7 @@
 from learner.errors import RunFailed
 from robot.backends.seam import Robot
 from robot.tasks.forage.approach import STEP_CM, Approach, glances, mean
-from robot.tasks.forage.percepts import BUMPER, GLANCE_MS, LIGHT, PLACE, clear_change, deviation
+from robot.tasks.forage.percepts import BUMPER, GLANCE_MS, LIGHT, PLACE, clear_change, deviation, has_hand
 from robot.wheeled.commands import wiring_of
 from robot.wheeled.drive import Drive
 from robot.wheeled.judges import MOVED_DEGREES, Judge, alone, ports, reverse
@@ -134,16 +134,22 @@ class SensorJudge(Judge):
         self.aims, self.spins = AIMS, set()
 
     def motor_trouble(self) -> str:
-        stopped = []
+        stopped, needs_hand = [], has_hand(self.settings)
         for port, name in enumerate(self.prober.ports):
             forward, back = alone(port, 1), alone(port, -1)
+            if name not in self.robot.ports and not needs_hand:
+                continue
             if max(self.travel(forward), self.travel(back)) < MOVED_DEGREES:
                 return "Port {} did not move either way. Plug a motor into it, or free it.".format(name)
             if self.is_one_way(forward) or self.is_one_way(back):
                 stopped.append(name)
         if len(stopped) > 1:
             return "Ports {} each ran only one way. Give the wheels room.".format(" and ".join(stopped))
-        return "" if stopped else "No motor met an end stop. Open the hand fully, against its stop."
+        return (
+            ""
+            if stopped or not needs_hand
+            else "No motor met an end stop. Open the hand fully, against its stop."
+        )
 
     def advice(self, command: str) -> str:
         if self.brightest - self.dimmest <= 2.5 * self.clear:
@@ -151,7 +157,7 @@ class SensorJudge(Judge):
             finding += "Switch the {0} on and dim the room"
         else:
             finding = "The light ran from {1:.0f} to {2:.0f}, but no output led the bumper to the {0}. "
-            finding += "Check that both wheels turn freely"
+            finding += "Check that the {0} is on, and that both wheels turn freely"
         return "The robot could not learn {}. {}".format(
             command.title(),
             self.motor_trouble()

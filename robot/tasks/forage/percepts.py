@@ -31,6 +31,10 @@ def clear_change(noise: float) -> float:
     return max(CLEAR_DEVIATIONS * noise, LEAST_CLEAR)
 
 
+def has_hand(settings: "dict[str, Any]") -> bool:
+    return settings["hand"] == "motor"
+
+
 class Eye:
     """Reads light against the room's own level, which it follows as that drifts. All of it compiles."""
 

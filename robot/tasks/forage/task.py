@@ -5,10 +5,10 @@ from robot.backends.seam import STILL, Robot
 from robot.session import Session, StoppableRobot
 from robot.tasks.forage.aiming_world import AimingForage
 from robot.tasks.forage.monitor import FoodMonitor
-from robot.tasks.forage.percepts import PLACE
+from robot.tasks.forage.percepts import PLACE, has_hand
 from robot.tasks.forage.world import Forage
 from robot.tasks.task import RobotTask
-from robot.wheeled.commands import MOTORS, commands_of, spell
+from robot.wheeled.commands import MOTORS, WHEELS, commands_of, spell
 from robot.wheeled.drive import Drive
 from robot.wheeled.setup import find_wiring
 
@@ -26,11 +26,14 @@ WORLDS = {"aimed": AimingForage, "plain": Forage}
 
 class ForageTask(RobotTask):
     learns_wiring = calibrates = True
-    own_settings = ("food", "seeing", "reset", "pulse_ms", "move_speed", "hand_speed", "food_wait_s")
+    own_settings = ("food", "seeing", "hand", "reset", "pulse_ms", "move_speed", "hand_speed", "food_wait_s")
 
     def describe(self, settings: "dict[str, Any]") -> "Description":
         light = "ambient" if settings["food"] == "lamp" else "beacon"
-        return {"motors": list(MOTORS), "senses": {"light": light, "touch": "touch"}}
+        return {
+            "motors": list(MOTORS if has_hand(settings) else WHEELS),
+            "senses": {"light": light, "touch": "touch"},
+        }
 
     def rule_names(self) -> "tuple[tuple[str, ...], tuple[str, ...]]":
         return Forage.percept_names, Forage.action_names
@@ -73,7 +76,7 @@ class ForageTask(RobotTask):
         declared, stored = self.declared_wiring(session.plan), session.plan["stored_calibration"]
         if not declared:
             have_placed(session)
-        wiring = find_wiring(session, MOTORS, declared, judge)
+        wiring = find_wiring(session, self.describe(session.settings)["motors"], declared, judge)
         if stored and not declared and not session.person.present:
             check_hand(commands_of(wiring), stored["commands"])
         return wiring
@@ -97,14 +100,15 @@ def have_placed(session: Session) -> None:
     """No sense tells a shut hand from an open one that closes the other way, so it has to ask."""
     place = PLACE.format(session.settings["food"])
     if session.person.present:
-        session.person.request(place + ". Open its hand fully, and light the room as for a run.")
+        chores = "Open its hand fully, and light" if has_hand(session.settings) else "Light"
+        session.person.request("{}. {} the room as for a run.".format(place, chores))
         session.retry_on_loose_cable(lambda: session.robot.pulse(STILL, 0))
 
 
 def compare_declared(declared: "Commands", remembered: "Commands", person: "Person") -> None:
     """With nothing to learn or measure, a mistyped wiring would show only as a lesson without food."""
     for name in ("move", "hand"):
-        if declared[name] != remembered[name]:
+        if name in declared and name in remembered and declared[name] != remembered[name]:
             person.tell(
                 "--commands makes {} {}, but it was {} when this robot was calibrated. Unless it has been "
                 "rewired, it will find no food.".format(
@@ -115,8 +119,8 @@ def compare_declared(declared: "Commands", remembered: "Commands", person: "Pers
 
 def check_hand(found: "Commands", remembered: "Commands") -> None:
     """With nobody to ask, a robot that differs only in the way that its hand runs is not believed."""
-    reversed_hand = {port: -sign for port, sign in remembered["hand"].items()}
-    if found["move"] == remembered["move"] and found["hand"] == reversed_hand:
+    reversed_hand = {port: -sign for port, sign in remembered.get("hand", {}).items()}
+    if found["move"] == remembered["move"] and found.get("hand") == reversed_hand:
         raise RunFailed(
             "The hand seems to be shut: it runs the other way than when this robot was calibrated. "
             "Open it fully and start again or, if it has been rebuilt, calibrate without --yes."

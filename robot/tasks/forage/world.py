@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from robot.session import Session
 
 MOVE, TURN, HAND = range(3)
+BEEP_HZ, BEEP_MS = 880, 200  # Hand, on a robot that has none
 RESET_SPEED = 70
 JAM_CM = 70.0  # of driving with no change in the light
 
@@ -75,8 +76,7 @@ class Forage(WheeledWorld):
         elif action == TURN:
             self.turn()
         else:
-            self.hand_closed = True
-            self.perform(self.drive.by_port(0, 0, self.hand_speed), self.pulse_ms)
+            self.use_hand()
             if self.percept == TOUCHED:  # by what it sensed before closing, since the hand may hide the light
                 self.fed = True
                 return TOUCHED, 1.0, GOAL
@@ -94,6 +94,12 @@ class Forage(WheeledWorld):
         speed = self.spin_speed(self.turn_degrees, self.pulse_ms)
         self.act(speed, -speed, self.pulse_ms)
         self.look()
+
+    def use_hand(self) -> None:
+        self.hand_closed = self.drive.hand >= 0
+        self.perform(self.drive.by_port(0, 0, self.hand_speed), self.pulse_ms if self.hand_closed else 0)
+        if not self.hand_closed:
+            self.robot.beep(BEEP_HZ, BEEP_MS)
 
     def act(self, left: int, right: int, ms: int) -> None:
         """Run the wheels, and meanwhile open a hand that closed on nothing."""
@@ -139,7 +145,7 @@ class Forage(WheeledWorld):
         return 0
 
     def open_hand(self) -> None:
-        self.drive.pulse(0, 0, -self.hand_speed, MAX_PULSE_MS)
+        self.drive.pulse(0, 0, -self.hand_speed, MAX_PULSE_MS if self.drive.hand >= 0 else 0)
         self.hand_closed = False
 
     def finish(self) -> None:
