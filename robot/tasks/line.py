@@ -11,6 +11,7 @@ ACTIONS = [
     Pulse("Right", left=7, right=-7, ms=200),
 ]
 FORWARD, LEFT, RIGHT = range(3)
+LEARNER = "q:alpha=0.2,gamma=0.85,epsilon=0.05,initial=1"
 
 MEMORY = {
     "darkest": 18,  # these two widen to the readings of the real floor

@@ -235,7 +235,7 @@ def test_help_loads_nothing_heavy():
     ("task", "learner"),
     [
         ("forage", "ps"),
-        ("line", "planner"),
+        ("line", "q"),
         ("wander", "q"),
         ("gym:FrozenLake-v1", "planner"),
         ("mine.py", "planner"),
