@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from bricklearn.config.own_learners import check_own, resolve_learner
 from bricklearn.config.request import Request
 from bricklearn.config.unused import unused_learner_options, unused_settings
 from bricklearn.config.wirings import wire
-from bricklearn.tasks import load_task, resolve_task
+from bricklearn.tasks import load_task, outline_of, resolve_task
 from learner import catalogue
 from learner.errors import BadInput
 from robot.documents import Backend, Plan
@@ -71,10 +72,13 @@ def usual_learner(plan: Plan, sources: "Sources | None") -> dict[str, Any]:
 
 
 def with_learner(
-    plan: Plan, choice: str | dict[str, Any], tell: Tell = _untold, sources: "Sources | None" = None
+    plan: Plan, choice: "catalogue.Named", tell: Tell = _untold, sources: "Sources | None" = None
 ) -> Plan:
     """The plan for this learner, which starts from what `sources` teach it."""
-    learner = catalogue.resolve(choice)
-    for line in unused_learner_options(choice) if isinstance(choice, str) else ():
-        tell(line)
+    learner = resolve_learner(choice)
+    if catalogue.is_own(learner):
+        check_own(learner, outline_of(plan["task"]), plan["backend"], tell)
+    elif isinstance(choice, str):
+        for line in unused_learner_options(choice):
+            tell(line)
     return plan | {"learner": learner, "start": sources.start_for(learner) if sources else None}

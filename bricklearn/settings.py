@@ -11,10 +11,10 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from bricklearn.config.robot_settings import RobotSettings
-from bricklearn.config.text_files import read_text
 from bricklearn.config.unused import unused_places
 from bricklearn.config.wirings import read_setting
 from learner.errors import BadInput
+from learner.users.text_files import read_text
 from robot.tasks.task_file import TaskFile
 from robot.wheeled.commands import STANDARD_WIRING, parse_wheeled_wiring
 from sim.settings import SettingsTable, SimSettings, setting

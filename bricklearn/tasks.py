@@ -2,11 +2,11 @@
 
 import os
 
-from bricklearn.config.text_files import read_text
 from learner import options
 from learner.contracts import World
 from learner.errors import BadInput, unknown
 from learner.rng import WORLD, Random
+from learner.users.text_files import read_text
 from robot.documents import Outline, TaskChoice
 from robot.runs.log_writer import outline
 from robot.tasks import BUILT_IN, OPTIONS, load_robot_task
@@ -54,14 +54,14 @@ def resolve_task(text: str) -> TaskChoice:
     if text.lower().startswith(GYM):
         from sim.gym.world import resolve_gym
 
-        return resolve_gym(text[len(GYM) :])
+        return _trusted(resolve_gym(text[len(GYM) :]))
     if text.lower().endswith(".py"):
         from bricklearn.config.task_files import resolve_task_file
         from bricklearn.settings import check_simulator
 
         from_file = resolve_task_file(text)
         check_simulator(text, from_file["source"])
-        return from_file
+        return _trusted(from_file)
     name, given = options.parse(text)
     if name in WORLDS:
         module = world_module(name)
@@ -79,6 +79,13 @@ def resolve_task(text: str) -> TaskChoice:
         "name": name,
         "options": {key: chosen[key] for key in chosen if chosen[key] != declared[key].default},
     }
+
+
+def _trusted(choice: TaskChoice) -> TaskChoice:
+    from bricklearn.config import trust
+
+    trust.remember(choice)
+    return choice
 
 
 def checked_choice(choice: TaskChoice) -> TaskChoice:

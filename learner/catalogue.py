@@ -12,8 +12,10 @@ from learner.rng import LEARNER, Random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
+
+    Named = str | Mapping[str, Any] | Callable[..., Learner]  # as typed, as stored, or a user's class
 
 LEARNERS = {
     "divided": "learner.algorithms.divided",
@@ -42,8 +44,20 @@ def options_of(name: str) -> "Mapping[str, named.Option]":
     return _module(name).OPTIONS
 
 
-def resolve(choice: "str | Mapping[str, Any]", actions: "int | None" = None) -> "dict[str, Any]":
-    """A learner's name and all its options, from text such as `q:alpha=0.2` or from an earlier result."""
+def is_own(choice: "Mapping[str, Any]") -> bool:
+    """Whether it is a user's learner, so that building it runs their code."""
+    return "source" in choice
+
+
+def resolve(choice: "Named", actions: "int | None" = None) -> "dict[str, Any]":
+    """A learner's name and all its options, from text such as `q:alpha=0.2` or from an earlier result.
+
+    Text may name a user's file, which is then run. An earlier result is only checked.
+    """
+    if callable(choice) or (named.names_file(choice) if isinstance(choice, str) else is_own(choice)):
+        from learner.users.own_learner import own_choice
+
+        return own_choice(choice)
     name, given = named.parse(choice) if isinstance(choice, str) else (choice["name"], choice["options"])
     module = _module(name)
     options = named.resolve(name, module.OPTIONS, given)
@@ -63,14 +77,20 @@ def check_size(percepts: int, actions: int, agents: int) -> None:
         )
 
 
-def make_learner(
-    choice: "str | Mapping[str, Any]", percepts: int, actions: int, seed: int = 0, agents: int = 1
-) -> Learner:
+def make_learner(choice: "Named", percepts: int, actions: int, seed: int = 0, agents: int = 1) -> Learner:
     """A learner that knows nothing yet; for several agents, a team of independent ones."""
     check_size(percepts, actions, agents)
     resolved = resolve(choice, actions)
-    build, rng = _module(resolved["name"]).build, Random(seed, LEARNER)
-    members = tuple(build(percepts, actions, rng, **resolved["options"]) for _ in range(agents))
+    if callable(choice):  # in the user's own program, it is theirs to hold
+        build, options = choice, {}
+    elif is_own(resolved):
+        from learner.users.guard import Guard
+
+        return Guard(resolved, percepts, actions, seed, agents)
+    else:
+        build, options = _module(resolved["name"]).build, resolved["options"]
+    rng = Random(seed, LEARNER)
+    members = tuple(build(percepts, actions, rng, **options) for _ in range(agents))
     if agents == 1:
         return members[0]
     from learner.team import Team

@@ -83,6 +83,7 @@ class Learner:
 
     constants = ("actions",)  # type: tuple[str, ...]  # compiled in as literals, so that loops unroll
     tables = ()  # type: tuple[str, ...]  # the attributes that make up a saved policy
+    is_own = False  # True for the guard around a user's learner, which neither compiles nor has tables
 
     def __init__(self, percepts: int, actions: int) -> None:
         self.percepts = percepts

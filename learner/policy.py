@@ -103,6 +103,8 @@ def restore(learner: Learner, policy: "dict[str, Any]") -> None:
     if "experience" in policy:
         _relive(learner, policy["experience"], source)
         return
+    if learner.is_own:
+        raise only_strengths(source)
     for name, table in learner.memory().items():
         if name not in policy["tables"]:
             raise BadInput(
@@ -119,6 +121,13 @@ def restore(learner: Learner, policy: "dict[str, Any]") -> None:
         if saved and not low <= min(saved) <= max(saved) <= high:
             raise BadInput('{}: the table "{}" should lie from {} to {}.'.format(source, name, low, high))
         table[:] = saved
+
+
+def only_strengths(source: str) -> BadInput:
+    return BadInput(
+        "{} holds only strengths, and a learner of your own cannot go on from those. "
+        "Give --from the folder of its run, whose log rebuilds it.".format(source)
+    )
 
 
 def _relive(learner: Learner, experience: "Any", source: str) -> None:

@@ -7,7 +7,7 @@ MASK = 0xFFFFFFFF
 MAX_SEED = MASK
 
 # One seed fixes a whole run. Each part draws from a stream of its own, so none disturbs another.
-LEARNER, WORLD, BODY, COMMANDS, VARIATION = range(5)
+LEARNER, WORLD, BODY, COMMANDS, VARIATION, PLANNING = range(6)
 
 
 def scramble(word: int) -> int:

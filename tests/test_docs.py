@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
 EXAMPLES = sorted(ROOT.glob("examples/*.*"))
 
-RUN = {"demo", "train", "compare", "reproduce", "report", "export", "replay", "analyse", "init"}
+RUN = {"demo", "train", "compare", "reproduce", "report", "export", "replay", "analyse", "trust", "init"}
 LEFT_OUT = {"doctor", "calibrate", "deploy", "stop", "pull", "view", "virtual-brick"}
 BLOCK = re.compile(r"(?:Save this as\s`([^`]+)`[^`]*)?^ *```(\w*)\n(.*?)^ *```", re.S | re.M)
 ELSEWHERE = re.compile(r"--robot|scheduler|serial:|/dev/|\bCOM\d|\w@\w|://|\.local\b|\d+(\.\d+){3}|\bBRICK\b")
@@ -80,6 +80,8 @@ def test_an_example_runs(cli, capsys, example):
         assert cli("train", task, "--config", example, "--actions", 50, "--json").json["actions"] == 50
     elif "\nACTIONS = " in example.read_text():
         assert cli("train", example, "--actions", 50, "--json").json["actions"] == 50
+    elif "(Learner):" in example.read_text():
+        assert cli("train", "maze", "--learner", example, "--actions", 50, "--json").json["actions"] == 50
     else:
         runpy.run_path(str(example), run_name="__main__")
         assert capsys.readouterr().out

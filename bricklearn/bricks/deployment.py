@@ -16,6 +16,7 @@ from deploy.bundle import our_program
 from deploy.mirror import Mirror
 from deploy.store import Record
 from learner import storage
+from learner.catalogue import is_own
 from learner.errors import BadInput, BricklearnError, RunFailed
 from robot.documents import Backend, Plan
 from robot.runs.log_reader import open_log
@@ -167,5 +168,6 @@ def complete(folder: Path) -> None:
     if not (folder / LOG).exists():
         return
     calibrations.keep_from_run(folder)
-    storage.save(str(folder / POLICY), policy_of(open_log(str(folder))))
+    if not is_own((log := open_log(str(folder))).header["learner"]):  # which only the brick may run
+        storage.save(str(folder / POLICY), policy_of(log))
     write_report([folder])

@@ -4,7 +4,7 @@ import json
 import tracemalloc
 
 from bricklearn.tasks import outline_of
-from learner.catalogue import make_learner
+from learner.catalogue import is_own, make_learner
 from learner.errors import BadInput
 from robot.documents import Plan
 
@@ -31,7 +31,8 @@ def needed(plan: Plan) -> int:
 
 def _learner_bytes(plan: Plan, percepts: int, actions: int) -> int:
     """By building one, so that it holds for any learner, and counts what a policy leaves out."""
-    make_learner(plan["learner"], 1, actions)  # so that its imports are not counted
+    fewest = percepts if is_own(plan["learner"]) else 1  # a user's may suit only its own task
+    make_learner(plan["learner"], fewest, actions)  # so that its imports are not counted
     tracemalloc.start()
     try:
         make_learner(plan["learner"], percepts, actions)

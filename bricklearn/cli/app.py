@@ -1,5 +1,6 @@
 """The commands. `--help` lists them in the order in which they are added here."""
 
+import sys
 from collections import Counter
 from typing import Annotated, Any
 
@@ -21,7 +22,9 @@ from bricklearn.cli.commands.replay import replay
 from bricklearn.cli.commands.report import report
 from bricklearn.cli.commands.reproduce import reproduce
 from bricklearn.cli.commands.train import train
+from bricklearn.cli.commands.trust import trust
 from bricklearn.cli.commands.view import view
+from bricklearn.config.trust import asking
 from learner import __version__
 
 
@@ -40,6 +43,18 @@ class StrictCommand(TyperCommand):
                 ctx.fail(f"{name} is empty. Give it a value, or leave it out.")
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: Any) -> Any:
+        """Only a person at a terminal can vouch for stored code. --yes vouches for none."""
+        is_attended = sys.stdin.isatty() and not ctx.params.get("yes")
+        with asking(_confirm if is_attended else None):
+            return super().invoke(ctx)
+
+
+def _confirm(question: str) -> bool:
+    from bricklearn.terminal import TerminalPerson
+
+    return TerminalPerson(yes=False).ask(question)
+
 
 app = typer.Typer(
     help="A LEGO Mindstorms EV3 learns by trial and error, within one lesson.",
@@ -49,7 +64,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(demo, train, compare, reproduce, report, view, export, replay, analyse, init),
+    *(demo, train, compare, reproduce, report, view, export, replay, analyse, trust, init),
     *(doctor, calibrate, deploy, stop, pull, virtual_brick),
 ):
     app.command(cls=StrictCommand)(command)

@@ -19,7 +19,10 @@ def run_folder(path: Path) -> Path:
 Task = Annotated[str, Argument(metavar="TASK", help=TASK_HELP)]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.", callback=run_folder)]
 Learner = Annotated[
-    str | None, Option(help="A name with options: ps, rpm, q:alpha=0.1. Default: the task's.")
+    str | None,
+    Option(
+        help="A name or a .py file, with options: ps, q:alpha=0.1, dyna.py:planning=20. Default: the task's."
+    ),
 ]
 Actions = Annotated[int | None, Option(min=1, max=MAX_ACTIONS, help="Actions to learn for. Default: 1000.")]
 Seed = Annotated[int | None, Option(min=0, max=MAX_SEED, help="Fixes every random choice. Default: 0.")]

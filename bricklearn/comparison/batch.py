@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 from bricklearn.comparison.parallel import checkpoint
 from bricklearn.simulation import Simulation
 from learner.errors import BricklearnError
+from learner.users.own_learner import CLASSES
 from robot.documents import Plan
 from sim.trial_group import TrialGroup, make_group
 
@@ -24,6 +26,16 @@ class Batch:
     plan: Plan
     seeds: Sequence[int]
     robots: Sequence[bytes] = ()  # from `set_up`: one for each seed, if the task has a robot
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A user's class travels with it, even one from a notebook, which no other process could import."""
+        classes = {key: CLASSES[key]} if (key := self.plan["learner"].get("class")) in CLASSES else {}
+        return _arrived, (cloudpickle.dumps(classes), self.plan, self.seeds, self.robots)
+
+
+def _arrived(classes: bytes, *fields: Any) -> Batch:
+    CLASSES.update(pickle.loads(classes))
+    return Batch(*fields)
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,7 @@ def assemble(batch: Batch) -> tuple[TrialGroup, Any]:
     robots = map(pickle.loads, batch.robots) if batch.robots else repeat(None)
     trials = tuple(map(Simulation(batch.plan).trial, batch.seeds, robots))
     group = make_group(trials, marks(batch.plan["budget"]))
-    if not trials[0].world.compiles:
+    if not trials[0].world.compiles or trials[0].learner.is_own:
         return group, group
     from sim.compiler import Twin
 

@@ -1,9 +1,9 @@
 """Cutting a comparison into batches, finding cores for them, and putting the scores together."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from itertools import chain, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,12 @@ import numpy as np
 from bricklearn.comparison import parallel
 from bricklearn.comparison.batch import Batch, Scores, marks, measure, measure_warm, set_up, warm_up
 from bricklearn.comparison.results import Result
-from bricklearn.comparison.sweep import expand
+from bricklearn.comparison.sweep import expand, label
 from bricklearn.plans import Request, make_plan, read_sources, usual_learner, with_learner
 from bricklearn.simulation import Simulation
 from bricklearn.tasks import load_task
-from learner.catalogue import resolve
-from learner.contracts import World
+from learner.catalogue import is_own, resolve
+from learner.contracts import Learner, World
 from learner.errors import BadInput, BricklearnError
 from learner.rng import MAX_SEED
 from robot.documents import Plan
@@ -33,7 +33,7 @@ WORTH_SHARING_SET_UP = 300  # seeds that calibrate; likewise
 
 def compare(
     task: str,
-    learners: list[str] | None = None,
+    learners: Sequence[str | Callable[..., Learner]] | None = None,
     seeds: int = 100,
     actions: int = 1000,
     *,
@@ -50,13 +50,14 @@ def compare(
     person = person or Person()
     base = make_plan(Request(task, None, actions, first_seed, config, wiring, commands), "sim", person.tell)
     sources = read_sources(Request(start=start), base, person.tell)
-    choices: Sequence[str | dict[str, Any]]
+    choices: Sequence[Any]
     if sources and not learners:
         choices = [usual := usual_learner(base, sources)]
         names = [usual["name"]]
     else:
         rivals = dict.fromkeys([load_task(base["task"]).learner, "q", "random"])
-        choices = names = expand(learners or list(rivals))
+        choices = expand(learners or list(rivals))
+        names = list(map(label, choices))
     if not 1 <= seeds * len(names) <= MAX_RUNS or first_seed + seeds - 1 > MAX_SEED:
         raise BadInput(f"A comparison has from 1 to {MAX_RUNS:,} runs, and no seed above {MAX_SEED:,}.")
     plans = [with_learner(base, choice, person.tell, sources) for choice in choices]
@@ -159,7 +160,16 @@ def _execute(
 
         yield from on_cluster(scheduler, measure_warm, batches)
         return
-    if world.compiles:
+    for compiles, alike in groupby(
+        batches, lambda batch: world.compiles and not is_own(batch.plan["learner"])
+    ):
+        yield from _execute_here(list(alike), compiles, jobs, person)
+
+
+def _execute_here(
+    batches: list[Batch], compiles: bool, jobs: int, person: Person
+) -> Generator[Scores, None, None]:
+    if compiles:
         from sim.compiler import announcing
 
         with announcing(person.tell):

@@ -1,18 +1,31 @@
 """Lists of option values: `q:alpha=0.1,0.3,gamma=0.9` stands for two learners."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from itertools import product
+from typing import Any
 
+from learner.catalogue import resolve
 from learner.errors import BadInput
 
 MAX_LEARNERS = 1000
 
 
-def expand(texts: list[str]) -> list[str]:
-    """Every learner that the texts stand for. One without lists keeps its text as typed."""
-    learners = [learner for text in texts for learner in _expand(text)]
+def expand(named: Sequence[Any]) -> list[Any]:
+    """Every learner that the texts and classes stand for. A text without lists stays as typed."""
+    learners = [learner for each in named for learner in (_expand(each) if isinstance(each, str) else [each])]
     _check_count(len(learners))
     return learners
+
+
+def label(learner: Any) -> str:
+    """A class, or a `partial` of one, is spelt like a name with options."""
+    if isinstance(learner, str):
+        return learner
+    given = learner.keywords if isinstance(learner, partial) else {}
+    options = ",".join(f"{key}={value}" for key, value in given.items())
+    return f"{resolve(learner)['name']}:{options}".removesuffix(":")
 
 
 def _expand(text: str) -> list[str]:

@@ -9,6 +9,8 @@ from itertools import pairwise
 
 import vermin
 
+from learner.errors import BadInput
+
 BRICK = (3, 5)
 UPLOADED = {"learner", "robot"}
 NOT_ON_EV3DEV = {"tkinter", "turtle", "idlelib", "msvcrt", "winreg", "winsound", "venv", "ensurepip"}
@@ -21,6 +23,20 @@ BARE_TUPLE_PLACES: dict[type, str] = {
 }
 
 Lack = tuple[int, str]  # a line, and what it uses
+
+
+def parse_for_brick(label: str, source: str) -> ast.Module:
+    """Its syntax tree, if the brick could run it."""
+    try:
+        tree = ast.parse(source, label)
+        lack = first_lack(source, tree)
+    except SyntaxError as error:
+        raise BadInput(f"{label}, line {error.lineno}: {error.msg}.") from None
+    except (RecursionError, MemoryError):
+        raise BadInput(f"{label} nests its code too deeply.") from None
+    if lack:
+        raise BadInput(f"{label}, line {lack[0]}: This uses {lack[1]}.")
+    return tree
 
 
 def first_lack(source: str, tree: ast.Module) -> Lack | None:

@@ -1,8 +1,10 @@
 """What a user asks of a run, as typed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from learner.contracts import Learner
 
 
 @dataclass(frozen=True)
@@ -10,7 +12,7 @@ class Request:
     """The options that `train` and `deploy` share. None is "not given", which matters when resuming."""
 
     task: str | None = None
-    learner: str | None = None
+    learner: str | Callable[..., Learner] | None = None
     actions: int | None = None
     seed: int | None = None
     config: Path | None = None

@@ -2,21 +2,19 @@
 
 import ast
 import difflib
-import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType
-from typing import Any
 
-from bricklearn.config.brick_python import first_lack
+from bricklearn.config.brick_python import parse_for_brick
+from bricklearn.config.own_learners import resolve_learner
 from bricklearn.config.robot_settings import RobotSettings
-from bricklearn.config.text_files import read_text
+from bricklearn.config.watchdog import watchdog
 from learner import catalogue
 from learner.errors import BadInput, unknown
 from learner.loop import Trial
 from learner.rng import Random
+from learner.users.text_files import read_code
 from robot.backends.seam import Robot
 from robot.description import ANGLE, BEACON, COLOUR, COLOURS, DISTANCE, SENSES, TOUCH
 from robot.documents import Plan, TaskChoice
@@ -26,45 +24,29 @@ from robot.tasks.scripted import DEFAULTS, FUNCTIONS
 from robot.tasks.task_file import REQUIRED, TaskFile
 from robot.wheeled.commands import STANDARD_WIRING, WHEELS, parse_wheeled_wiring
 
-MAX_BYTES = 100_000
 REHEARSAL_STEPS = 3000
 REHEARSAL_ROBOT_SECONDS = 2000  # long motions end it sooner
-PATIENCE_SECONDS = 5.0  # for one call into the file; a rehearsal also ends by then
+REHEARSAL_SECONDS = 5.0  # so does a slow file
+NO_MAIN_LOOP = "A task file needs no main loop: bricklearn calls its functions after each action."
 
 
 def resolve_task_file(path_text: str) -> TaskChoice:
     path = Path(path_text)
-    source = read_text(path, "task file", MAX_BYTES)
-    tree = _parse(path, source)
+    source = read_code(path, "task file")
+    tree = parse_for_brick(str(path), source)
     _check_spelling(path, tree)
-    with _watchdog(str(path)):
+    with watchdog(str(path), NO_MAIN_LOOP):
         task = TaskFile(str(path), source, quiet=True)
     for line, problem in _misreadings(tree, task):
         raise task.mistake(line, problem)
     try:
-        catalogue.resolve(task.learner)
+        resolve_learner(task.learner)
     except BadInput as problem:
         raise task.mistake(task.line_of("LEARNER"), problem) from None
     choice: TaskChoice = {"name": path.name, "options": {}, "source": source}
-    with _watchdog(str(path)):
+    with watchdog(str(path), NO_MAIN_LOOP):
         _rehearse(task, choice)
     return choice
-
-
-def _parse(path: Path, source: str) -> ast.Module:
-    if "\0" in source:
-        line = source.count("\n", 0, source.index("\0")) + 1
-        raise BadInput(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.")
-    try:
-        tree = ast.parse(source, str(path))
-        lack = first_lack(source, tree)
-    except SyntaxError as error:
-        raise BadInput(f"{path}, line {error.lineno}: {error.msg}.") from None
-    except (RecursionError, MemoryError):
-        raise BadInput(f"{path} nests its code too deeply.") from None
-    if lack:
-        raise BadInput(f"{path}, line {lack[0]}: This uses {lack[1]}.")
-    return tree
 
 
 def _check_spelling(path: Path, tree: ast.Module) -> None:
@@ -117,39 +99,6 @@ def _misreadings(tree: ast.Module, task: TaskFile) -> Iterator[tuple[int, object
                 yield node.lineno, "action is a number, not a name: 0 for the first of ACTIONS, and so on."
 
 
-class Endless(BaseException):
-    """Not an Exception, so that a loop's own `except Exception` lets it out."""
-
-
-@contextmanager
-def _watchdog(filename: str) -> Iterator[None]:
-    """Turn a loop that never ends into a mistake with a line."""
-
-    def enter(frame: FrameType, *_: object) -> Any:
-        if frame.f_code.co_filename != filename:
-            return None
-        deadline = time.monotonic() + PATIENCE_SECONDS
-
-        def watch(frame: FrameType, *_: object) -> Any:
-            if time.monotonic() > deadline:
-                raise Endless(frame.f_lineno)
-            return watch
-
-        return watch
-
-    usual = sys.gettrace()
-    sys.settrace(enter)
-    try:
-        yield
-    except Endless as line:
-        raise BadInput(
-            f"{filename}, line {line}: This was still running after {PATIENCE_SECONDS:g} s. "
-            "A task file needs no main loop: bricklearn calls its functions after each action."
-        ) from None
-    finally:
-        sys.settrace(usual)
-
-
 class RehearsalRobot(Robot):
     """Gives any reading that a sensor could: often the extremes, and often the same for a while."""
 
@@ -200,7 +149,7 @@ def _rehearse(task: TaskFile, choice: TaskChoice) -> None:
     session = task.open(robot := RehearsalRobot(), plan)
     world = task.world(session, task.set_up(session))
     trial = Trial(world, catalogue.make_learner(plan["learner"], world.percepts, world.actions))
-    end = time.monotonic() + PATIENCE_SECONDS
+    end = time.monotonic() + REHEARSAL_SECONDS
     try:
         while (
             trial.steps < REHEARSAL_STEPS

@@ -12,11 +12,15 @@ from bricklearn.playback.robot import robot_of
 from bricklearn.playback.scene import drawable
 from bricklearn.playback.segments import Segments
 from bricklearn.runs.chunks import Chunk
+from bricklearn.runs.recorded import Recorded
 from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, read_with_totals, row_of
 from bricklearn.strict_json import rounded
+from learner.catalogue import is_own
 from learner.contracts import World
 from robot.runs.log_reader import open_log
+from robot.runs.plan import POLICY
+from robot.runs.replay import Replayer, starting_learner
 
 MOST_SAMPLES = 1024
 CHARTED_PERCEPTS, CHARTED_ACTIONS = 6, 7
@@ -39,7 +43,11 @@ class RunReader:
         # A task with words of its own for them is about successes, even while it has none.
         self.counts_successes = tuple(self.success_words) != World.success_words
         self.events = ShownEvents(folder)
-        self.replayer = ChunkReplayer.from_start(self.header)
+        self.recorded = (
+            Recorded(self.log.percepts, self.log.actions) if is_own(self.header["learner"]) else None
+        )
+        self._policy_time = 0
+        self.replayer = ChunkReplayer(Replayer(self.recorded or starting_learner(self.header)))
         self.learner = self.replayer.learner
         self.latest = BEFORE_FIRST_STEP
         self.first_success: int | None = None
@@ -58,6 +66,7 @@ class RunReader:
     def refresh(self, most_steps: float = math.inf) -> bool:
         """Read what has been added, or about `most_steps` of it. Return whether that was all."""
         self.events.refresh()
+        self._refresh_record()
         enough = self.steps + most_steps
         charted = (
             *("t", "dark", "battery"),
@@ -98,6 +107,12 @@ class RunReader:
         steps = range(min(first, self.steps), min(first + count, self.steps))
         return self._segments.read(steps, most_changes, same_draws_until=min(lost, default=math.inf))
 
+    def _refresh_record(self) -> None:
+        path = self.folder / POLICY
+        if self.recorded and path.exists() and (saved := path.stat().st_mtime_ns) != self._policy_time:
+            self.recorded.load(self.log)
+            self._policy_time = saved
+
     def _take_in(self, chunk: Chunk) -> None:
         np.add.at(self.visits, chunk["percept"], 1)
         for column in self.reading_counts.keys() & chunk.keys():
@@ -107,7 +122,7 @@ class RunReader:
             self.lowest_battery = min(self.lowest_battery, float(chunk["battery"].min()))
         if self.first_success is None and chunk["successes"][-1]:
             self.first_success = chunk["step"].item(np.flatnonzero(chunk["successes"])[0])
-        if not self.charted_rules:
+        if not (self.charted_rules or self.recorded):
             percepts = _commonest(chunk["percept"], self.log.percepts, CHARTED_PERCEPTS)
             actions = _commonest(chunk["action"], self.log.actions, CHARTED_ACTIONS)
             self.charted_rules = [(percept, action) for percept in percepts for action in actions]

@@ -8,6 +8,7 @@ import numpy as np
 
 from bricklearn.playback.explainer import Explainer
 from bricklearn.runs.chunks import CHUNK, OFFSET
+from bricklearn.runs.recorded import Recorded
 from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.totals import BEFORE_FIRST_STEP, Row, read_with_totals, row_of
 from learner.contracts import OUTCOMES, Learner
@@ -89,7 +90,9 @@ def _frame(row: Row, replayer: Replayer, explainer: Explainer, same_draws: bool)
     replayer.enter(row["episode"])
     again = replayer.learner.act(percept)
     choice = explainer.choice(percept, action)
-    if again == action and (same_draws or not choice["explored"]):
+    if isinstance(replayer.learner, Recorded):
+        frame["why"] = replayer.learner.caveat()
+    elif again == action and (same_draws or not choice["explored"]):
         frame |= choice
     replayer.learner.learn(percept, action, reward, row["after"], outcome)
     return frame | {"outcome": OUTCOMES[outcome], "changes": explainer.changes(reward, outcome)}

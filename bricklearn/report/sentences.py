@@ -14,7 +14,8 @@ FEWEST_TO_JUDGE = 40  # actions
 def tell(reader: RunReader) -> list[str]:
     if not reader.steps:
         return ["No action has been taken yet, so nothing has been learned.", *_ending(reader)]
-    return [*_result(reader), *_progress(reader), *_rules(reader), *_ending(reader)]
+    caveat = [reader.recorded.caveat()] if reader.recorded else []
+    return [*_result(reader), *_progress(reader), *_rules(reader), *caveat, *_ending(reader)]
 
 
 def _result(reader: RunReader) -> list[str]:
@@ -69,6 +70,8 @@ def _rules(reader: RunReader) -> list[str]:
     if reader.log.percepts > MOST_RULES_TOLD:
         met = np.count_nonzero(reader.visits)
         return [f"It met {met:,} of the {reader.log.percepts:,} percepts."]
+    if reader.recorded and reader.recorded.steps < reader.steps:
+        return []
     best = {percept: reader.learner.best(percept) for percept in range(reader.log.percepts)}
     rules = [
         f"{reader.log.action_name(action)} on \u201c{reader.log.percept_name(percept, UNNAMED)}\u201d"

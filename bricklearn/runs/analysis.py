@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bricklearn.runs.chunks import read_chunks
+from bricklearn.runs.recorded import Recorded
 from bricklearn.runs.rules.learned import learner_of
 from bricklearn.runs.stored_plans import checked_header
 from bricklearn.simulation import Simulation
@@ -91,6 +92,8 @@ def _judge(learner: Learner, log: Log) -> tuple[bool | None, str]:
     header = log.header
     if "robot" in header and header["backend"] != "sim":
         return None, "Only a trial on the robot itself could tell."
+    if isinstance(learner, Recorded) and not learner.steps:
+        return None, "Its learner has saved no rules, and its code is not run here."
     if runs_users_code(header["task"]):
         return None, "A trial would run code that the log names."
     world = _rebuild_world(log)

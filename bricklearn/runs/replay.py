@@ -6,9 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from bricklearn.config import trust
 from bricklearn.runs import WORTH_COMPILING
 from bricklearn.runs.chunks import CHUNK, Chunk, read_chunks
+from bricklearn.runs.recorded import Recorded
 from learner import policy, storage
+from learner.catalogue import is_own
 from learner.contracts import Learner, integers, reals
 from learner.errors import BadInput
 from robot.documents import Header
@@ -47,14 +50,14 @@ class ChunkReplayer:
     def __init__(self, replayer: Replayer, compiles: bool = True) -> None:
         self.learner = replayer.learner
         self.steps = 0
-        self._compiles = compiles
+        self._compiles = compiles and not replayer.learner.is_own
         self._rows = _Rows(replayer)
         self._engine: Any = self._rows
         self._loaded: Chunk | None = None
 
     @classmethod
     def from_start(cls, header: Header) -> Self:
-        """One whose `learner` is as it was before the run's first step."""
+        """One whose `learner` is as it was before the run's first step. This runs a user's learner."""
         return cls(Replayer(starting_learner(header)))
 
     def replay(self, chunk: Chunk, start: int = 0, stop: int | None = None) -> None:
@@ -85,6 +88,8 @@ def saved_learner(log: Log) -> tuple[Learner, int]:
     path = Path(log.path).with_name(POLICY)
     if not path.exists():
         raise BadInput(f"There is no {path}. If the run was killed, --resume makes it from the log.")
+    if is_own(log.header["learner"]):
+        return (recorded := Recorded.beside(log)), recorded.steps
     saved, learner = policy.load(storage.plain_file(str(path))), starting_learner(log.header)
     policy.restore(learner, saved)
     return learner, saved["steps"]
@@ -93,6 +98,7 @@ def saved_learner(log: Log) -> tuple[Learner, int]:
 def replay(folder: Path) -> Verdict:
     log = open_log(str(folder))
     expected, steps = saved_learner(log)
+    trust.permit(log.header["learner"], "learner", Path(log.path))
     replayer, logged = ChunkReplayer.from_start(log.header), 0
     for chunk in read_chunks(log, details=()):
         replayer.replay(chunk, 0, max(0, steps - logged))

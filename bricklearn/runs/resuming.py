@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from bricklearn.config import trust
+from bricklearn.config.own_learners import resolve_learner
 from bricklearn.config.request import Request
 from bricklearn.config.wirings import read_wiring
 from bricklearn.runs.folders import RUNS, recent_runs, refuse_strangers
@@ -14,7 +16,7 @@ from bricklearn.tasks import resolve_task
 from learner import catalogue
 from learner.errors import BadInput
 from learner.upgrades import V1_PHYSICS, V1_ROBOT
-from robot.documents import Backend, Plan
+from robot.documents import Backend, Plan, TaskChoice
 from robot.runs.log_reader import open_log
 from robot.runs.plan import LOG, PLAN, POLICY, load_plan
 from robot.tasks import load_robot_task
@@ -27,13 +29,18 @@ def resumed_plan(
     request: Request, folder: Path, backend: Backend, tell: Callable[[str], None] | None = None
 ) -> Plan:
     """The plan of an earlier run. Only --actions, the total to reach, may differ from what it began with."""
-    plan = checked_plan(load_plan(str(folder)), str(folder / PLAN))
+    stored_plan = load_plan(str(folder))
+    task = _typed_task(request.task) if request.task else None  # first, since a file that is named is trusted
+    learner = resolve_learner(request.learner) if request.learner else None
+    trust.permit(stored_plan["task"], "task", folder / PLAN)
+    trust.permit(stored_plan["learner"], "learner", folder / PLAN)
+    plan = checked_plan(stored_plan, str(folder / PLAN))
     if plan["backend"] != backend:
         raise BadInput(
             f"{folder} ran on the {plan['backend']} backend, and can only resume there. "
             "To carry its rules over, use --from."
         )
-    for name, (given, stored) in _retyped(request, plan).items():
+    for name, (given, stored) in _retyped(request, task, learner, plan).items():
         if given != stored:
             raise BadInput(
                 f"{folder} began with another choice of {name}, which --resume cannot change. Leave it out."
@@ -65,17 +72,23 @@ def latest_run(task: str | None = None) -> Path:
     raise BadInput(f"There is no {task + ' ' if task else ''}run in ./{RUNS}. Name its folder with --out.")
 
 
-def _retyped(request: Request, plan: Plan) -> dict[str, tuple[Any, Any]]:
+def _typed_task(text: str) -> TaskChoice:
+    try:
+        return resolve_task(text)
+    except BadInput as problem:
+        raise BadInput(f"{problem}\nWith --resume, TASK can be left out: the run has a copy.") from None
+
+
+def _retyped(
+    request: Request, choice: TaskChoice | None, learner: dict[str, Any] | None, plan: Plan
+) -> dict[str, tuple[Any, Any]]:
     """Each option that was given again: its value now, and in the plan."""
     pairs: dict[str, tuple[Any, Any]] = {}
-    if request.task:
-        try:
-            began = {"success": plan["task"]["success"]} if "success" in plan["task"] else {}
-            pairs["TASK"] = {**began, **resolve_task(request.task)}, plan["task"]
-        except BadInput as problem:
-            raise BadInput(f"{problem}\nWith --resume, TASK can be left out: the run has a copy.") from None
-    if request.learner:
-        pairs["--learner"] = catalogue.resolve(request.learner), plan["learner"]
+    if choice:
+        began = {"success": plan["task"]["success"]} if "success" in plan["task"] else {}
+        pairs["TASK"] = {**began, **choice}, plan["task"]
+    if learner:
+        pairs["--learner"] = learner, plan["learner"]
     if request.seed is not None:
         pairs["--seed"] = request.seed, plan["seed"]
     if request.relearn:
@@ -118,6 +131,7 @@ def _logged_steps(folder: Path, plan: Plan) -> int:
             raise BadInput(f"{folder / LOG} is missing. To go on from the policy alone, use --from {folder}.")
         return 0
     log = open_log(str(folder))
+    trust.permit(log.header["task"], "task", folder / LOG)
     logged = checked_header(log.header, f"{log.path}, line 1")
     planned = plan | {"learner": catalogue.resolve(plan["learner"], log.actions)}
     for field in LOGGED_FIELDS:

@@ -36,7 +36,7 @@ def start(run: Run, robot: SimRobot | None) -> None:
 def learn(run: Run) -> None:
     """Take the same steps as `run.learn`, but much faster if there are many."""
     trial, budget = run.trial, run.plan["budget"]
-    if budget - trial.steps < WORTH_COMPILING or not trial.world.compiles:
+    if budget - trial.steps < WORTH_COMPILING or not trial.world.compiles or trial.learner.is_own:
         return run.learn()
     from sim.compiler import Twin, announcing
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from learner.errors import BadInput
+from learner.options import names_file
 from learner.rng import MAX_SEED
 
 MAX_ACTIONS = 100_000
@@ -61,6 +62,13 @@ class NewRun(Form):
     actions: int = Field(1000, title="The number of actions", ge=1, le=MAX_ACTIONS)
     seed: Seed = 0
     speed: Speed = 4
+
+    @field_validator("learner")
+    @classmethod
+    def _is_built_in(cls, learner: str) -> str:
+        if names_file(learner):
+            raise BadInput("A page runs no files. Use bricklearn train --learner, and watch the run here.")
+        return learner
 
 
 class MapText(Form):

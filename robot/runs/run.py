@@ -4,6 +4,7 @@ import os
 import time
 
 from learner import policy, storage
+from learner.catalogue import is_own
 from learner.contracts import World
 from learner.errors import BadInput, BricklearnError, RunFailed
 from learner.loop import Trial
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from robot.documents import Setup
 
 GLANCE_SECONDS = 0.1  # how often the run shows progress and looks for its stop file
+REHEARSAL_STEPS = 10
 
 
 class Run:
@@ -80,6 +82,8 @@ class Run:
         """Open the plan's task on this robot, and set it up."""
         task, person = load_robot_task(self.plan["task"]), self.person
         self.plan["robot"] = task.describe(self.plan["settings"]["robot"])  # an upgraded plan only guesses
+        if is_own(self.plan["learner"]):
+            _rehearse(self.plan["learner"], *map(len, task.rule_names()))
         helper = WatchingPerson(person) if self.repeatable else person
         plan = self.plan.copy()
         if self.past and self.past.header["setup"] and not self.repeatable:  # its ports must be there still
@@ -179,8 +183,11 @@ class Run:
         warning = self.trial.learner.warning() if self.is_learning else ""
         try:
             try:
-                if self.is_learning:
-                    self._save_policy()
+                try:
+                    if self.is_learning:
+                        self._save_policy()
+                except BadInput as mistake:  # of a user's learner, in telling its strengths
+                    error = error if isinstance(error, BricklearnError) else mistake
                 if warning:
                     self.events.add("warning", message=warning)
                 reason = "failed" if isinstance(error, Exception) else "stopped" if error else "finished"
@@ -210,3 +217,11 @@ class Run:
                 self.folder, error.strerror or error, advice
             )
         )
+
+
+def _rehearse(choice: "dict[str, Any]", percepts: int, actions: int) -> None:
+    """The laptop has tried a user's learner at length, but perhaps not under this Python."""
+    from learner.users.guard import Guard
+    from learner.users.rehearsal import rehearse
+
+    rehearse(Guard(choice, percepts, actions, seed=0, agents=1, quiet=True), REHEARSAL_STEPS)

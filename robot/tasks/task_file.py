@@ -1,9 +1,9 @@
 """A user's task file: run as plain Python, with every mistake traced to its line."""
 
-import sys
 from keyword import iskeyword
 
 from learner.errors import BadInput, RunFailed, unknown
+from learner.users.code import UsersCode, returning_line
 from robot.description import SENSOR_PORTS, is_wheeled, sensors_of
 from robot.tasks.parts import ASK, MAX_DEGREES, SPIN, TRAVEL, Action, Colour, Motion, Now
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, wiring_in
@@ -28,14 +28,12 @@ NOT_A_NUMBER = float("nan")
 TAKEN = (*COLUMNS, "name", "ms", "self", "speed")
 
 
-class TaskFile(ScriptedTask):
+class TaskFile(ScriptedTask, UsersCode):
     colour_type = Colour
 
     def __init__(self, label: str, source: str, quiet: bool = False) -> None:
         """Run the source, and check what it defines. `quiet` silences its prints."""
-        self.label = label
-        self.source = source
-        self.quiet = quiet
+        UsersCode.__init__(self, label, source, quiet)
         names = self.execute()
         self.check(dict(DEFAULTS, **names))
         self.numbers = {name: number for number, name in enumerate(names["PERCEPTS"])}
@@ -66,42 +64,6 @@ class TaskFile(ScriptedTask):
 
     def decider(self, motion: Motion) -> "Any":
         return self.guard(motion.decide, motion.check_amount)
-
-    def execute(self) -> "Names":
-        names = {"__name__": "task", "print": self.print}
-        try:
-            exec(compile(self.source, self.label, "exec"), names)
-        except (Exception, SystemExit) as error:
-            raise self.traced(error) from None
-        return names
-
-    def print(self, *values: object, **options: "Any") -> None:
-        """Standard output carries results, so a task's prints go to standard error."""
-        if not self.quiet:
-            options.setdefault("file", sys.stderr)
-            print(*values, **options)
-
-    def mistake(self, line: "int | None", problem: object) -> BadInput:
-        return BadInput("{}{}: {}".format(self.label, ", line {}".format(line) if line else "", problem))
-
-    def traced(self, error: BaseException, line: "int | None" = None) -> BadInput:
-        if isinstance(error, SyntaxError):
-            return self.mistake(error.lineno, "{}.".format(error.msg))
-        trace = error.__traceback__
-        while trace:
-            if trace.tb_frame.f_code.co_filename == self.label:
-                line = trace.tb_lineno
-            trace = trace.tb_next
-        said = error if isinstance(error, BadInput) else "{}: {}".format(type(error).__name__, error)
-        return self.mistake(line, said)
-
-    def line_of(self, name: str) -> "int | None":
-        """Where a top-level name is last given a value."""
-        found = None
-        for number, line in enumerate(self.source.split("\n"), 1):
-            if line.partition("=")[0].rstrip() == name or line.startswith("def {}(".format(name)):
-                found = number
-        return found
 
     def check(self, names: "Names") -> None:
         missing = [name for name in REQUIRED if name not in names]
@@ -155,7 +117,7 @@ class TaskFile(ScriptedTask):
             try:
                 return read(value)
             except BadInput as problem:
-                raise self.mistake(returning_line(function, now, value), problem) from None
+                raise self.mistake(returning_line(function, (now,), value), problem) from None
 
         return guarded
 
@@ -180,25 +142,6 @@ def as_truth(value: "Any") -> bool:
     if value is not None and not isinstance(value, int):
         raise BadInput("succeeded, failed and must_stop must return True or False, not {!r}.".format(value))
     return bool(value)
-
-
-def returning_line(function: "Any", now: Now, value: object) -> int:
-    """The line that returned a bad value, found by calling again under watch; failing that, the `def`."""
-    lines = [function.__code__.co_firstlineno]
-
-    def watch(frame: "Any", event: str, returned: object) -> None:
-        if event == "return" and frame.f_code is function.__code__ and repr(returned) == repr(value):
-            lines.append(frame.f_lineno)
-
-    usual = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        function(now)
-    except (Exception, SystemExit):
-        pass
-    finally:
-        sys.setprofile(usual)
-    return lines[-1]
 
 
 def check_value(name: str, value: "Any") -> None:

@@ -2,18 +2,16 @@
 
 import json
 from importlib import import_module
+from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from bricklearn.contract import check_learner
 from bricklearn.tasks import make_world, resolve_task
 from learner import policy
 from learner.catalogue import LEARNERS, make_learner, resolve
-from learner.contracts import GOING, NO_ACTION, OUTCOMES
 from learner.errors import BadInput
 from learner.loop import Trial, Watcher
-from robot.runs.replay import Replayer
 from sim.compiler import Twin
 
 VARIANTS = [
@@ -26,18 +24,16 @@ VARIANTS = [
         if choice != option.default
     ),
 ]
+DYNA = Path(__file__).parents[2] / "examples" / "dyna.py"
 TASK = resolve_task("maze")
 
 
 class Diary(Watcher):
     def __init__(self):
         self.steps = []
-        self.episode = 1
 
     def saw(self, percept, action, reward, after, outcome):
-        step = {"percept": percept, "action": action, "reward": reward, "after": after}
-        self.steps.append(step | {"outcome": OUTCOMES[outcome], "episode": self.episode})
-        self.episode += outcome != GOING
+        self.steps.append({"percept": percept, "action": action})
 
 
 def start(choice, seed=0, watcher=None):
@@ -51,28 +47,16 @@ def lived(choice, seed=0, steps=3000):
     return trial
 
 
-@pytest.mark.parametrize("choice", VARIANTS)
-def test_the_seed_fixes_every_choice(choice):
-    first, again, other = (lived(choice, seed, 500).watcher.steps for seed in (1, 1, 2))
-    assert first == again != other
+@pytest.mark.parametrize("choice", [*VARIANTS, pytest.param(str(DYNA), id="dyna.py")])
+def test_it_keeps_the_published_contract(choice):
+    assert len(check_learner(choice)) == 4
 
 
 @pytest.mark.parametrize("choice", VARIANTS)
-def test_its_steps_alone_rebuild_it(choice):
-    trial = lived(choice)
-    replayer = Replayer(start(choice, seed=99).learner)
-    for step in trial.watcher.steps:
-        replayer.replay_step(step)
+def test_it_finds_the_goal_and_another_seed_takes_other_steps(choice):
+    trial = lived(choice, seed=0)
     assert trial.successes > 0
-    assert replayer.learner.memory() == trial.learner.memory()
-
-
-@pytest.mark.parametrize("choice", VARIANTS)
-def test_a_saved_policy_restores_its_rules(choice):
-    learner, blank = lived(choice).learner, start(choice).learner
-    policy.restore(blank, json.loads(json.dumps(policy.snapshot(learner, TASK, resolve(choice), 3000))))
-    assert blank.memory() == learner.memory()
-    assert list(map(blank.best, range(blank.percepts))) == list(map(learner.best, range(blank.percepts)))
+    assert trial.watcher.steps[:500] != lived(choice, seed=2, steps=500).watcher.steps
 
 
 @pytest.mark.parametrize("choice", VARIANTS)
@@ -101,26 +85,6 @@ def test_a_policy_with_wild_entries_is_refused_or_harmless(choice):
                 trial.watcher = Diary()
                 trial.run(100)
                 assert {step["action"] for step in trial.watcher.steps} <= set(range(learner.actions))
-
-
-@pytest.mark.parametrize("choice", VARIANTS)
-@settings(max_examples=10)
-@given(data=st.data(), percepts=st.integers(1, 4), actions=st.integers(1, 4), agents=st.integers(1, 2))
-def test_any_experience_leaves_it_able_to_act(choice, data, percepts, actions, agents):
-    learner = make_learner(choice, percepts, actions, agents=agents)
-    anywhere = st.integers(0, percepts * agents - 1)
-    steps = st.tuples(anywhere, st.floats(-1e3, 1e3), st.sampled_from([GOING] * 4 + [1, 2, 3]))
-    percept = 0
-    learner.begin()
-    for after, reward, outcome in data.draw(st.lists(steps, max_size=40)):
-        action = learner.act(percept)
-        assert action in range(actions)
-        assert learner.explain(percept, action)
-        learner.learn(percept, action, reward, after, outcome)
-        assert learner.best(percept) in range(NO_ACTION, actions)
-        percept = after
-        if outcome != GOING:
-            learner.begin()
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,7 @@ def test_a_run_replays_exports_and_reports(cli, run):
 def test_a_run_resumes_with_its_own_columns_and_learner(cli, run):
     before = lines_of(run)
     total = len(before) + 49
+    assert len(cli("trust", run, "--json").json["trusted"]) == (run.name == "task-file")
     assert cli("train", "--resume", "--out", run, "--actions", total, "--json").json["actions"] == total
     after = lines_of(run)
     assert after[: len(before)] == before

@@ -151,7 +151,7 @@ def test_files_past_the_limits_are_refused(source, message):
 
 @pytest.mark.parametrize("head", ["if True:", "def failed(now):"])
 def test_an_endless_loop_is_refused_with_its_line(monkeypatch, head):
-    monkeypatch.setattr("bricklearn.config.task_files.PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr("bricklearn.config.watchdog.PATIENCE_SECONDS", 0.5)
     message = refusal(f"{TASK}{head}\n    while True: x = 1")
     assert message.startswith(f"mine.py, line {NEXT_LINE + 1}: This was still running")
 

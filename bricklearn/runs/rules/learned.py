@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from bricklearn.runs.recorded import Recorded
 from learner import policy, storage
+from learner.catalogue import is_own
 from learner.contracts import Learner
 from robot.runs.log_reader import Log
 from robot.runs.plan import POLICY
@@ -14,7 +16,10 @@ def learner_of(log: Log, logged: int | None = None) -> tuple[Learner, int]:
     """All that a run has learned, and from how many steps. `logged` saves counting them.
 
     A run that was killed, or is still going, has no saved policy or one that is behind. Its log then decides.
+    A user's learner is not run, so of that there is only what it saved.
     """
+    if is_own(log.header["learner"]):
+        return (recorded := Recorded.beside(log)), recorded.steps
     if (path := Path(log.path).with_name(POLICY)).exists():
         saved, learner = policy.load(storage.plain_file(str(path))), starting_learner(log.header)
         policy.restore(learner, saved)

@@ -6,6 +6,7 @@ from typing import Any, Final
 import numpy as np
 
 from bricklearn.runs.chunks import Chunk, read_chunks
+from bricklearn.runs.recorded import Recorded
 from bricklearn.runs.replay import ChunkReplayer
 from bricklearn.runs.rules.matching import match
 from bricklearn.runs.rules.sources import SourceRun
@@ -31,16 +32,39 @@ def learned_tables(
 
 def kept_steps(runs: Sequence[SourceRun], task: TaskChoice, world: Outline) -> dict[str, list[Any]]:
     """The steps themselves, by column, for a learner whose knowledge no tables hold."""
-    if (steps := sum(run.record["steps"] for run in runs)) > MAX_KEPT_STEPS:
-        raise BadInput(
-            f"A learner of your own can start from at most {MAX_KEPT_STEPS:,} steps, "
-            f"and --from has {steps:,}."
-        )
+    _check_kept(sum(run.record["steps"] for run in runs))
     columns: dict[str, list[Any]] = {name: [] for name in policy.EXPERIENCE}
     for chunk in _pooled_chunks(runs, task, world):
         for name, column in columns.items():
             column.extend(chunk[name].tolist())
     return columns
+
+
+def inherited_steps(run: SourceRun, task: TaskChoice, world: Outline) -> dict[str, list[Any]] | None:
+    """Those that a user's learner had started from in this run, which are part of what it knew."""
+    log = run.log()
+    if not (start := log.header["start"]) or not start.get("experience"):
+        return None
+    policy.restore(Recorded(log.percepts, log.actions), start)  # which checks them
+    steps = {name: start["experience"][name] for name in policy.EXPERIENCE}
+    return steps | {
+        name: places[steps[name]].tolist() for name, places in _numbering(run, task, world).items()
+    }
+
+
+def joined(earlier: dict[str, list[Any]], later: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    _check_kept(len(earlier["episode"]) + len(later["episode"]))
+    before = max(earlier["episode"], default=0)
+    later = later | {"episode": [before + episode for episode in later["episode"]]}
+    return {name: earlier[name] + later[name] for name in policy.EXPERIENCE}
+
+
+def _check_kept(steps: int) -> None:
+    if steps > MAX_KEPT_STEPS:
+        raise BadInput(
+            f"A learner of your own can start from at most {MAX_KEPT_STEPS:,} steps, "
+            f"and --from has {steps:,}."
+        )
 
 
 def _pooled_chunks(runs: Sequence[SourceRun], task: TaskChoice, world: Outline) -> Iterator[Chunk]:

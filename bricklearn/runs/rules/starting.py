@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from bricklearn.config import trust
 from bricklearn.runs.rules import pooling
 from bricklearn.runs.rules.learned import policy_of
 from bricklearn.runs.rules.matching import match
@@ -15,6 +16,7 @@ from learner import catalogue, policy, storage
 from learner.contracts import Learner
 from learner.errors import BadInput
 from robot.documents import Outline, TaskChoice
+from robot.runs.plan import LOG
 
 Policy = dict[str, Any]
 Choice = dict[str, Any]
@@ -30,6 +32,8 @@ class Sources:
         self.saved = policy.load(str(files[0])) if files else None
         if files and len(found) > 1:
             raise BadInput(f"{files[0]} is a policy, and only logs can be pooled. Give its run's folder.")
+        if self.saved and catalogue.is_own(self.saved["learner"]):
+            raise policy.only_strengths(str(files[0]))
         if len(found) > 1:
             check_size(found)
         self.runs = [] if files else read_runs(found, tell)
@@ -42,12 +46,15 @@ class Sources:
         if self.saved:
             return self.saved["learner"]
         first, *others = (run.learner for run in self.runs)
+        if not others:
+            trust.permit(first, "learner", self.runs[0].folder / LOG)
         is_shared = all(other == first for other in others) and first["name"] != "random"
         return first if not others or (is_shared and _has_tables(first)) else None
 
     def start_for(self, choice: Choice) -> Policy:
         """A plan's `start`, numbered as the task is. It needs the sources no more."""
-        if self.saved or (len(self.runs) == 1 and self.runs[0].learner["name"] == choice["name"]):
+        only = self.runs[0].learner if len(self.runs) == 1 and _has_tables(self.runs[0].learner) else None
+        if self.saved or (only and only["name"] == choice["name"] and _has_tables(choice)):
             self._rules = self._rules or self._carried_rules()
             _check_learner(self._rules, choice, self.world)
             return self._rules
@@ -90,6 +97,11 @@ class Sources:
             _restored(start | {"source": "What the logs in --from teach"}, choice, world)
         else:
             start |= {"tables": {}, "experience": pooling.kept_steps(runs, task, world)}
+            if len(runs) == 1 and (earlier := pooling.inherited_steps(runs[0], task, world)):
+                steps = pooling.joined(earlier, start["experience"])
+                sources = [*runs[0].ancestors, runs[0].record]
+                start |= {"experience": steps, "steps": len(steps["episode"]), "sources": sources}
+                return storage.stamp("policy", start)
         self._tell_once(start["steps"])
         return storage.stamp("policy", start)
 
@@ -115,13 +127,13 @@ class Sources:
 
 def _has_tables(choice: Choice) -> bool:
     """Ours do. A user's learner may keep what it knows anywhere."""
-    return choice["name"] in catalogue.LEARNERS
+    return not catalogue.is_own(choice)
 
 
 def _check_learner(start: Policy, choice: Choice, world: Outline) -> None:
     """Refuse a learner that would not take over what the policy knows."""
     name = start["learner"]["name"]
-    if choice["name"] != name:
+    if choice["name"] != name or not _has_tables(choice):
         raise BadInput(
             f"The policy in --from was learned by {name!r}, not {choice['name']!r}. "
             "Leave out --learner, or give the folder of its run, whose log any learner can use."
