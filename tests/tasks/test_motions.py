@@ -205,6 +205,19 @@ def test_drift_at_rest_is_said_and_allowed_for(start, route, rate):
     assert clockwise(body) - before == pytest.approx(720, abs=5)
 
 
+@pytest.mark.parametrize("motion", ['Pulse("Go", elbow=100, ms=100)', 'Rotate("Go", elbow=300, speed=100)'])
+@pytest.mark.parametrize("most", [30, 70, 200])
+def test_a_fast_motor_does_not_run_on_past_its_safe_range(start, motion, most):
+    world, body = start(ARM + f'SAFE_RANGE = {{"elbow": (0, {most})}}\nACTIONS = [{motion}]')
+    body.hub.set_inertia(0.045, 0.08)
+    elbow, angles = body.hub.motors[3], []
+    advance = elbow.advance
+    elbow.advance = lambda seconds: (advance(seconds), angles.append(-elbow.angle))
+    for _ in range(6):
+        world.step(0)
+    assert max(angles) == pytest.approx(most, abs=3)
+
+
 def test_memory_is_logged_where_it_holds_a_number(cli):
     memory = 'MEMORY = {"seen": False, "t": 0, "best": float("inf"), "past": [], "odd name": 2}\n'
     Path("mine.py").write_text(ARM + memory + "def failed(now): now.seen, now.t = True, now.t + 0.5")

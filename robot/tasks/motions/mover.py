@@ -178,6 +178,11 @@ class Mover:
         self.top = min(max(longest / SHORT_MS, float(SLOWEST)), self.speed)
         self.ms = min(max(int(longest / self.top), SHORTEST_MS) * self.effort, MAX_PULSE_MS)
         for motor in range(self.count):
+            if ways[motor]:  # an aim may be overshot, but not the end of a range
+                share = abs(ways[motor]) / pulser.paces[motor] / longest
+                fastest = pulser.fastest(motor, ways[motor] > 0.0, self.ms) / share
+                self.top = min(self.top, max(fastest, float(SLOWEST)))
+        for motor in range(self.count):
             pulser.speeds[motor] = round(ways[motor] / pulser.paces[motor] / longest * self.top)
         pulser.attendant.heed_stop()
         pulser.send(self.ms)

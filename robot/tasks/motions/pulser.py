@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 ANY_ANGLE = (-1e18, 1e18)
 SLOWEST = 6  # percent: friction may hold a motor that is asked for less
 RUN_ON_MS = 150  # a braked motor goes no farther than it did in this time
+OVERRUN_MS = 50  # from rest to rest, it goes no farther than this much more time would take it
 SETTLE_MS, SETTLE_TRIES = 30, 8
 
 
@@ -55,19 +56,21 @@ class Pulser:
         """Slow each motor that would pass the end of its range. Say whether one was held."""
         speeds, is_creeping = self.speeds, False
         for motor in range(self.count):
-            speed, pace = abs(speeds[motor]), self.paces[motor]
-            if speed and self.room(motor) < speed * pace * (ms + 2 * RUN_ON_MS):
+            speed, is_rising = abs(speeds[motor]), speeds[motor] > 0
+            if speed and self.fastest(motor, is_rising, ms + 2 * RUN_ON_MS) < speed:
                 self.settle()
-                most = max(int(self.room(motor) / (pace * ms)), 0)
+                most = int(self.fastest(motor, is_rising, ms))
                 if most < speed:
                     speeds[motor] = most if speeds[motor] > 0 else -most
                     is_creeping = is_creeping or 0 < most < SLOWEST
         self.send(ms)
         return self.motors.stalled and not is_creeping
 
-    def room(self, motor: int) -> float:
+    def fastest(self, motor: int, is_rising: bool, ms: int) -> float:
+        """The speed at which a pulse from rest would just bring it to the end of its range."""
         degrees = self.motors.degrees(motor)
-        return self.highs[motor] - degrees if self.speeds[motor] > 0 else degrees - self.lows[motor]
+        room = self.highs[motor] - degrees if is_rising else degrees - self.lows[motor]
+        return max(room, 0.0) / (self.paces[motor] * (ms + OVERRUN_MS))
 
     def settle(self) -> None:
         for _ in range(SETTLE_TRIES):
