@@ -218,6 +218,21 @@ def test_a_fast_motor_does_not_run_on_past_its_safe_range(start, motion, most):
     assert max(angles) == pytest.approx(most, abs=3)
 
 
+def test_a_spin_that_swings_to_and_fro_past_its_aim_ends(start):
+    """The wheels are geared up, so each pulse turns the robot three times as far as expected."""
+    source = ROVER.replace("degrees=90", "degrees=50")
+    world, body = start(source, "robot.track_mm = 250\nsim.body.wheelbase_cm = 7\nsim.preset = 'ideal'")
+    body.hub.set_inertia(0.0, 0.0)
+    pulse = world.robot.pulse
+
+    def watched(speeds, ms):
+        assert world.robot.seconds < 100
+        pulse(speeds, ms)
+
+    world.robot.pulse = watched
+    world.step(0)
+
+
 def test_memory_is_logged_where_it_holds_a_number(cli):
     memory = 'MEMORY = {"seen": False, "t": 0, "best": float("inf"), "past": [], "odd name": 2}\n'
     Path("mine.py").write_text(ARM + memory + "def failed(now): now.seen, now.t = True, now.t + 0.5")

@@ -22,7 +22,7 @@ SHORT_MS = 100  # a small way is gone slowly in this time, rather than quickly i
 SHORTEST_MS = 30
 TELLING_MS = 200  # in a shorter pulse, a free motor may hardly get going
 HELD_BELOW = 0.2  # of the way that a pulse was meant to go
-MOST_TRIES = 7  # pulses that were each meant to be the last
+MOST_TRIES = 7  # pulses that were each meant to be the last, or that followed one which came no nearer
 FASTEST_SPIN = 0.4  # degrees in a millisecond, which a gyro can still measure
 
 
@@ -55,6 +55,7 @@ class Mover:
         self.ways = reals(count)  # degrees that each motor has yet to turn
         self.around = 0.0  # the part of the left wheel's way that is for turning
         self.ways_before = reals(count)  # ahead of the last pulse
+        self.nearest = 0.0  # the least that `_longest` has been in this motion
         self.kind = ROTATE
         self.speed = self.top = 0.0  # percent: the most for the motion, and for its last pulse
         self.ms = self.tries = self.effort = 0
@@ -169,7 +170,9 @@ class Mover:
         pulser, ways = self.pulser, self.ways
         for motor in range(self.count):
             self.ways_before[motor] = ways[motor]
-        self.tries += self._longest() <= self.speed * MAX_PULSE_MS
+        left = self._longest()
+        self.tries += left <= self.speed * MAX_PULSE_MS or (self.ms > 0 and left >= self.nearest)
+        self.nearest = min(left, self.nearest) if self.ms else left
         if self.is_driving():  # the heading is put right in this pulse, however far there is to go
             reach, ahead = self.speed * MAX_PULSE_MS * pulser.paces[LEFT], ways[LEFT] - self.around
             ahead = min(max(ahead, -reach), reach)
