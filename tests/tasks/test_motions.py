@@ -69,7 +69,7 @@ def start():
             else:
                 hardware = Hardware(sim, speed=1e6, faults=faults, senses=plan["robot"]["senses"])
                 robot = StockRobot(SerialTransport(stack.enter_context(hardware).serial_port))
-                body, start.machine = hardware.machine.body, hardware.machine
+                body, start.machine, start.hardware = hardware.machine.body, hardware.machine, hardware
             start.session = session = stack.enter_context(task.open(robot, plan, **options))
             world = task.world(session, task.set_up(session))
             start.monitor = task.monitor(session, world)
@@ -190,6 +190,7 @@ def test_with_nobody_to_put_it_back_the_run_ends(start):
     world.step(RIGHT)
     with pytest.raises(RunFailed, match="nobody came"):
         world.reset()
+    assert not start.hardware.holding()
 
 
 @ROUTES

@@ -39,6 +39,7 @@ def _await_person(session: "Session", chore: str) -> None:
     if person.present:
         person.request(chore)
     elif not robot.is_button_down():
+        robot.release()
         person.tell("{} Then press the brick's middle button.".format(chore))
         deadline = robot.seconds + PATIENCE_SECONDS
         while not robot.is_button_down():
