@@ -60,6 +60,13 @@ class MotorFiles:
             raise DeviceLost("Another program reset the motors.")
         return count
 
+    def still_counts(self) -> bool:
+        try:
+            self.count()
+        except (DeviceLost, *UNPLUGGED):
+            return False
+        return True
+
 
 class SensorFiles:
     def __init__(self, source: Source) -> None:
@@ -107,7 +114,9 @@ class Ev3devRobot(WiredRobot):
         try:
             for port in self.ports:
                 label = motor_label(port)
-                self.motors[port] = MotorFiles(port)
+                if port not in self.counts or not self.motors[port].still_counts():
+                    self.lose_count(port)
+                    self.motors[port] = MotorFiles(port)
             for source in self.sources:
                 label = source.label
                 self.inputs.append(SensorFiles(source))

@@ -41,6 +41,7 @@ class Robot:
         self.ports = ""  # those that have a motor, while the robot is open
         self.readings = reals(0)  # a channel for each number that a sensor gives
         self.encoders = array("q", STILL)  # degrees turned since `open`, by port
+        self.miscounted = ""  # ports whose motors came loose or were reset, so that some turning went unseen
         self.top_speeds = array("d", (LARGE_SPEED,) * 4)  # degrees a second at MAX_SPEED, by port
         self.battery = 0.0  # volts
         self.seconds = 0.0  # the robot's own steady clock, since `open`

@@ -37,6 +37,7 @@ class WiredRobot(Robot):
                 "The robot lacks something:\n{}\nPlug it in until it clicks, and try again.".format(table)
             )
         self.ports = motors if isinstance(motors, str) else "".join(sorted(found_motors))
+        self.counts, self.miscounted = {}, ""
         self._take_up(found_motors, found_sensors)
         self.started, self.seconds = (self.started or 0.0) + self.seconds, 0.0
 
@@ -50,14 +51,18 @@ class WiredRobot(Robot):
     def _take_up(self, motors: "dict[str, str]", devices: "dict[str, str]") -> bool:
         """A sensor that names no port may be in any. A motor must be in its own."""
         sources = list(filter(None, (find_source(devices, sensor) for sensor in self.sensors)))
-        if len(sources) < len(self.sensors) or any(port not in motors for port in self.ports):
+        missing = [port for port in self.ports if port not in motors]
+        for port in missing:
+            self.lose_count(port)
+        if len(sources) < len(self.sensors) or missing:
             return False
         self.sources = sources
         for port in self.ports:
             self.top_speeds[MOTOR_PORTS.index(port)] = (
                 MEDIUM_SPEED if "medium" in motors[port] else LARGE_SPEED
             )
-        self.counts = {}  # a device that was plugged in again counts from zero
+        # A gyro may count from zero again. A motor that stayed in has counted the step that was cut short.
+        self.counts = {port: self.counts[port] for port in self.ports if port in self.counts}
         self.prepare()
         self.pulse(STILL, 0)
         return True
@@ -104,6 +109,10 @@ class WiredRobot(Robot):
     def note_position(self, port: str, count: int) -> None:
         self.encoders[MOTOR_PORTS.index(port)] += count - self.counts.get(port, count)
         self.counts[port] = count
+
+    def lose_count(self, port: str) -> None:
+        if self.counts.pop(port, None) is not None:
+            self.miscounted += port
 
     def note_time(self, clock: float) -> None:
         if self.started is None:

@@ -3,6 +3,8 @@
 from array import array
 
 from learner.contracts import FAILED, GOAL, GOING, NO_ACTION, integers, reals
+from learner.errors import RunFailed
+from robot.description import MOTOR_PORTS
 from robot.monitor import RobotMonitor
 from robot.motors import Motors
 from robot.tasks.motions.attendant import Attendant
@@ -233,7 +235,15 @@ class ScriptedMonitor(RobotMonitor):
 
     def recover(self, loss: "DeviceLost") -> None:
         super().recover(loss)
-        self.robot_world.gyros.due = 0.0  # one that was plugged in on the move drifts
+        world = self.robot_world
+        world.gyros.due = 0.0  # one that was plugged in on the move drifts
+        world.mover.let_go()
+        for name, port, is_homed in zip(world.motors.names, world.motors.ports, world.homed):
+            if is_homed and MOTOR_PORTS[port] in world.robot.miscounted:
+                raise RunFailed(
+                    "The {} motor has lost count of its degrees, and could now turn too far. "
+                    "Put it back at 0 degrees, then use --resume.".format(name)
+                )
 
 
 class SelfFreeingMonitor(ScriptedMonitor, WheeledMonitor):

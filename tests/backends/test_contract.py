@@ -173,6 +173,7 @@ def test_closing_is_harmless_before_opening_and_twice(build):
     robot.close()
     robot.open(("touch",), 3)
     robot.pulse(SPIN, 100)
+    robot.pulse((0, 0, 0, 0), 400)  # the wheels run on, and that counts
     turned = list(robot.encoders)
     assert robot.reconnect()
     assert list(robot.encoders) == turned

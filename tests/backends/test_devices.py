@@ -55,6 +55,17 @@ def test_a_loose_cable_is_named_and_the_device_is_taken_up_again(make_bench, rou
     assert robot.encoders[2] - before == pytest.approx(127, abs=2)
 
 
+def test_motors_keep_count_of_a_pulse_that_a_loose_sensor_made_void(make_bench, route):
+    bench = make_bench("unplug=1@2+3", inertia=False)
+    robot = bench.robot(route)
+    robot.open(LAMP, 3)
+    robot.pulse(*SPIN)
+    with pytest.raises(DeviceLost):
+        robot.pulse(*SPIN)
+    bench.until(robot.reconnect)
+    assert robot.encoders[2] == pytest.approx(2 * 127, abs=4)
+
+
 @pytest.mark.parametrize(("sense", "least", "most"), [("ambient", 20, 30), ("beacon", 35, 60)])
 def test_a_sensor_that_falls_back_gives_no_reading_in_the_wrong_mode(make_bench, route, sense, least, most):
     bench = make_bench()

@@ -12,6 +12,7 @@ from bricklearn.plans import Request, make_plan
 from learner.catalogue import make_learner
 from learner.errors import BadInput, RunFailed
 from learner.loop import Trial
+from robot.backends.seam import DeviceLost
 from robot.backends.stock.robot import StockRobot
 from robot.backends.stock.serial_port import SerialTransport
 from robot.tasks import load_robot_task
@@ -232,6 +233,22 @@ def test_a_spin_that_swings_to_and_fro_past_its_aim_ends(start):
 
     world.robot.pulse = watched
     world.step(0)
+
+
+@pytest.mark.parametrize(("port", "goes_on"), [("1", True), ("A", True), ("D", False)])
+def test_a_loose_cable_never_shifts_a_safe_range(start, port, goes_on):
+    world, body = start(ARM + 'SAFE_RANGE = {"elbow": (-10, 70)}', route="serial")
+    start.hardware.switch_on(f"unplug={port}@1+2")
+    with pytest.raises(DeviceLost) as loss:
+        world.step(SHOVE)
+    if not goes_on:
+        with pytest.raises(RunFailed, match="elbow motor has lost count"):
+            start.monitor.recover(loss.value)
+        return
+    start.monitor.recover(loss.value)
+    world.reset()
+    world.step(SHOVE)
+    assert 50 < -body.hub.motors[3].angle <= 72
 
 
 def test_memory_is_logged_where_it_holds_a_number(cli):

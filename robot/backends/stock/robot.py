@@ -152,6 +152,7 @@ class StockRobot(WiredRobot):
         for port in self.ports:
             count = next(results)
             if next(results) in NO_DEVICE:
+                self.lose_count(port)
                 return motor_label(port)
             self.note_position(port, count)
         self._note_battery(next(results), next(results))
