@@ -110,6 +110,7 @@ class ScriptedWorld(RobotWorld):
         mover, outputs, first = self.mover, self.outputs, self.starts[action]
         outputs[0] = outputs[1] = outputs[2] = outputs[3] = 0
         self.has_moved, self.now.action = True, action
+        was_stalled, self.stalled = self.stalled, False
         self.course.mark()
         for index in range(first, self.starts[action + 1]):
             if index > first:
@@ -123,7 +124,7 @@ class ScriptedWorld(RobotWorld):
                     self.trail_amounts[at + motor] = mover.amounts[motor]
             if mover.stalled:
                 break
-        self.stalls += mover.stalled and not self.stalled
+        self.stalls += mover.stalled and not was_stalled
         self.stalled = mover.stalled
         self.follow_up()
 

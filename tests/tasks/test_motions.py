@@ -251,6 +251,26 @@ def test_a_loose_cable_never_shifts_a_safe_range(start, port, goes_on):
     assert 50 < -body.hub.motors[3].angle <= 72
 
 
+def test_must_stop_is_not_told_of_the_last_action_s_stall(start):
+    source = ARM.replace("elbow=25", "elbow=-25") + "def must_stop(now): return now.stalled"
+    world, _ = start(source, "sim.bench.travel_deg = 120")
+    world.step(WAVE)
+    assert world.now.stalled
+    world.step(LIFT)
+    assert not world.now.stalled and world.now.elbow == pytest.approx(35, abs=3)
+
+
+@ROUTES
+@pytest.mark.parametrize("motion", ['Pulse("Go", left=30, right=30, fork=30)', 'Rotate("Go", fork=40)'])
+@pytest.mark.parametrize("held", [False, True])
+def test_a_wheeled_robot_notices_a_held_third_motor(start, route, motion, held):
+    source = ROVER + f'MOTORS["fork"] = "D+"\nACTIONS = [{motion}]'
+    world, body = start(source, route=route, faults=["blocked=D"] * held)
+    body.hub.motors[3].blocked = held
+    world.step(0)
+    assert world.now.stalled == held
+
+
 def test_memory_is_logged_where_it_holds_a_number(cli):
     memory = 'MEMORY = {"seen": False, "t": 0, "best": float("inf"), "past": [], "odd name": 2}\n'
     Path("mine.py").write_text(ARM + memory + "def failed(now): now.seen, now.t = True, now.t + 0.5")
