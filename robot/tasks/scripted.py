@@ -2,7 +2,7 @@
 
 from robot.description import ANGLE, COLOUR, is_wheeled, parse_wiring, senses_of, sensors_of
 from robot.monitor import RobotMonitor
-from robot.tasks.parts import ASK, Motion, Now, Pulse
+from robot.tasks.parts import ASK, ROTATE_TO, Motion, Now, Pulse
 from robot.tasks.scripted_world import ScriptedMonitor, ScriptedWorld, SelfFreeingMonitor, SelfFreeingWorld
 from robot.tasks.task import RobotTask
 from robot.wheeled.commands import MOTORS, WHEELS
@@ -60,6 +60,8 @@ class ScriptedTask(RobotTask):
         else:
             has_hand = any("hand" in motion.motors for motion in self.motions)
             self.motors = list(MOTORS if has_hand else WHEELS)
+        aimed = {motor for motion in self.motions if motion.kind == ROTATE_TO for motor in motion.motors}
+        self.homed = sorted({*names["SAFE_RANGE"], *(aimed - set(WHEELS))})  # those whose zero matters
         methods = {name: names[name] for name in FUNCTIONS if name in names}
         if "must_stop" in methods:
             methods["_must_stop"] = methods.pop("must_stop")
@@ -111,8 +113,8 @@ class ScriptedTask(RobotTask):
         self, robot: "Robot", plan: "Plan", person: "Person | None" = None, *more: "Any", **named: "Any"
     ) -> "Session":
         """Angles count from where the robot is opened, so first it must be where the file expects it."""
-        if person and self.names["SAFE_RANGE"]:
-            motors = " and ".join(sorted(self.names["SAFE_RANGE"]))
+        if person and self.homed:
+            motors = " and ".join(self.homed)
             person.request(
                 "Put the robot at its start, with {} where 0 degrees is meant to be.".format(motors)
             )

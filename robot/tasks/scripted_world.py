@@ -62,7 +62,7 @@ class ScriptedWorld(RobotWorld):
         self.course = Course(self.motors, self.gyros, session.settings)
         self.mover = Mover(self.pulser, self.course)
         self.outputs = self.pulser.outputs
-        self.homed = array("i", [name in names["SAFE_RANGE"] for name in self.motors.names])
+        self.homed = array("i", [name in task.homed for name in self.motors.names])
 
         # Every action's motions in turn, and then those of RESET.
         self.motions = tuple(WiredMotion(each, self.motors.names, n) for n, each in enumerate(task.motions))
@@ -198,8 +198,8 @@ class ScriptedWorld(RobotWorld):
         self.now._record(row, start + self.memory_start)
 
     def finish(self) -> None:
-        """The next run counts its safe ranges from where this one leaves the motors."""
-        if self.pulser.has_ranges:
+        """The next run counts its degrees from where this one leaves the motors."""
+        if any(self.homed):
             self.mover.amounts[:] = reals(self.mover.count)
             self.move(ROTATE_TO, self.homed, HOMING_SPEED, False)
 

@@ -15,6 +15,7 @@ from learner.loop import Trial
 from robot.backends.seam import DeviceLost
 from robot.backends.stock.robot import StockRobot
 from robot.backends.stock.serial_port import SerialTransport
+from robot.person import Person
 from robot.tasks import load_robot_task
 from robot.tasks.scripted import ScriptedTask
 from sim.robot import make_robot
@@ -269,6 +270,17 @@ def test_a_wheeled_robot_notices_a_held_third_motor(start, route, motion, held):
     body.hub.motors[3].blocked = held
     world.step(0)
     assert world.now.stalled == held
+
+
+def test_a_motor_that_is_sent_to_an_angle_is_zeroed_first_and_taken_back_last(start):
+    person, told = Person(), []
+    person.tell = told.append
+    world, body = start(ARM + 'ACTIONS += [RotateTo("Top", shoulder=200)]', person=person)
+    assert "shoulder where 0 degrees" in told[0]
+    world.step(3)
+    world.step(LIFT)
+    world.finish()
+    assert (body.hub.motors[0].angle, body.hub.motors[3].angle) == pytest.approx((0, -25), abs=4)
 
 
 def test_memory_is_logged_where_it_holds_a_number(cli):
