@@ -9,7 +9,7 @@ from robot.wheeled.commands import spell
 
 
 def show_run(summary: dict[str, Any]) -> None:
-    if "commands" in summary:
+    if summary.get("commands"):
         rows = [(name.capitalize(), spell(outputs)) for name, outputs in summary["commands"].items()]
         out.print(table("Commands", ("command", "motor outputs"), rows))
     if "rules" in summary:
