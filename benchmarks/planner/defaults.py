@@ -1,4 +1,4 @@
-"""`planner` beside each task's own learner and `q`: mean summed reward and successes, with 95% intervals.
+"""`planner` beside each task's default, `ps` and `q`: mean summed reward and successes, with 95% intervals.
 
 python benchmarks/planner/defaults.py [--seeds 12] [TASK=ACTIONS ...]
 """
@@ -26,7 +26,7 @@ def main():
     given = parser.parse_args()
     print("| Task | Actions | Learner | Reward | Successes |\n|---|---:|---|---:|---:|")
     for task, _, actions in (each.rpartition("=") for each in given.tasks):
-        learners = list(dict.fromkeys(["planner", load_task(resolve_task(task)).learner, "q"]))
+        learners = list(dict.fromkeys(["planner", load_task(resolve_task(task)).learner, "ps", "q"]))
         for result in compare(task, learners, given.seeds, int(actions)):
             cells = task, actions, result.learner, cell(result.return_curves), cell(result.success_curves)
             print("|", " | ".join(cells), "|", flush=True)

@@ -18,6 +18,7 @@ from robot.runs.log_reader import open_log
 RELEASED = Path(__file__).parents[1] / "released/v1"
 PARK = (RELEASED / "park.py").read_text()
 REORDERED = PARK + "PERCEPTS, ACTIONS = PERCEPTS[1:] + PERCEPTS[:1], ACTIONS[::-1]\n"
+DYNA = Path(__file__).parents[2] / "examples/dyna.py"
 CLASS = {"class/ann": "ps", "class/bo/runs/cliff-1": "q", "class/cy": "random"}
 
 
@@ -121,6 +122,23 @@ def test_logs_are_matched_by_name_and_their_code_is_not_run(cli):
     rules = [(log.percept_name(s["percept"]), log.action_name(s["action"])) for log in logs for s in log]
     names = [(percept, action) for percept in found["percept_names"] for action in found["action_names"]]
     assert found["tables"]["tries"] == [rules.count(rule) for rule in names]
+
+
+def test_a_users_learner_pools_a_class_whose_own_learners_are_not_run(cli, monkeypatch, tmp_path):
+    Path("theirs.py").write_text(DYNA.read_text() + "\nopen('ran', 'w').close()\n")
+    for seed in 1, 2:
+        cli("train", "cliff", "--learner", "theirs.py", "--seed", seed, "--out", f"class/{seed}")
+    Path("ran").unlink()
+    monkeypatch.setenv("BRICKLEARN_HOME", str(tmp_path / "teacher"))
+    options = "cliff", "--actions", 200, "--json"
+    assert cli("train", *options, "--from", "class").json["learner"] == "q"
+    assert cli("train", *options, "--from", "class/1", "--learner", "sarsa").status == 0
+    cold = cli("train", *options, "--learner", DYNA).json
+    warm = cli("train", *options, "--learner", DYNA, "--from", "class").json
+    compared = cli("compare", *options, "--learner", DYNA, "--from", "class", "--seeds", 1).json
+    assert compared["results"][0]["successes"] == [warm["successes"]]
+    assert warm["successes"] > cold["successes"] + 5
+    assert not Path("ran").exists()
 
 
 def test_a_team_pools_too(cli):

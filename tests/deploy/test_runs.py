@@ -40,6 +40,22 @@ def test_a_simulated_policy_is_carried_to_the_brick(brick, spin, cli):
     assert "--from" in cli("deploy", brick.address, "--resume", "--out", "simulated").err
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "learner", ["planner", Path(__file__).parents[2] / "examples/dyna.py"], ids=["ours", "own"]
+)
+def test_a_class_is_pooled_for_a_brick_which_then_needs_it_no_more(brick, spin, cli, learner):
+    for seed in 1, 2:
+        cli("train", "spin.py", "--seed", seed, "--actions", 30, "--out", f"class/{seed}")
+    assert spin(brick, 2, "--from", "class", "--learner", learner).json["started_from"] == [
+        "class/1",
+        "class/2",
+    ]
+    shutil.rmtree("class")
+    assert spin(brick, 4, "--resume").json["actions"] == 4
+    assert cli("replay", "run", "--json").json["matches"]
+
+
 def test_the_folder_grows_as_the_run_goes_and_a_stop_file_in_it_stops_the_brick(bricks, spin, until, lines):
     brick, live = bricks(speed=10), []
 
