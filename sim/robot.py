@@ -13,6 +13,8 @@ from sim.bodies.wheeled.body import ChangingBody, WheeledBody
 
 
 class SimRobot(Robot):
+    out_of_line = True
+
     def __init__(self, body: Body, pause_ms: float) -> None:
         """`pause_ms` is the time that it takes to brake and read, after each pulse."""
         super().__init__()

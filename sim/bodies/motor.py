@@ -14,6 +14,18 @@ FRICTION = 38.0  # degrees a second: the speed at which it slows a motor as much
 NEWTON_STEPS = 30
 
 
+class Fade:
+    """exp(-seconds / lag), remembered: most pulses and pauses are as long as the last."""
+
+    def __init__(self) -> None:
+        self.seconds, self.lag, self.share = 0.0, 0.0, 1.0
+
+    def after(self, seconds: float, lag: float) -> float:
+        if seconds != self.seconds or lag != self.lag:
+            self.seconds, self.lag, self.share = seconds, lag, math.exp(-seconds / lag)
+        return self.share
+
+
 class Motor:
     def __init__(self) -> None:
         self.present = False
@@ -29,6 +41,7 @@ class Motor:
         self.speed = 0.0  # percent, as asked for and as the battery allows
         self.velocity = 0.0  # degrees a second
         self.angle = 0.0  # degrees since the start
+        self.powered_fade, self.braked_fade = Fade(), Fade()
         self.turned = 0.0  # degrees forward, in the last `advance`
 
     def set_inertia(self, spin_up: float, run_on: float) -> None:
@@ -58,7 +71,8 @@ class Motor:
         self.turned = (self.angle - before) * self.sign
 
     def _approach(self, aim: float, lag: float, seconds: float) -> None:
-        velocity = aim + (self.velocity - aim) * math.exp(-seconds / lag)
+        fade = self.braked_fade if self.speed == 0.0 else self.powered_fade
+        velocity = aim + (self.velocity - aim) * fade.after(seconds, lag)
         angle = self.angle + aim * seconds + (self.velocity - velocity) * lag
         if aim * self.velocity < 0.0 and (
             velocity * self.velocity < 0.0 or not self.low <= angle <= self.high

@@ -101,23 +101,31 @@ class Chassis:
         """Follow an arc. It slides along walls, and stops at a solid with its wheels spinning."""
         if abs(length) > self.free:
             self.free = self.arena.gap(self.x, self.y) - self.radius
-        clear = abs(length) <= self.free
-        self.free = self.free - abs(length) if clear else 0.0
-        parts = 1 if clear else int(abs(length) / STRIDE) + 1
+        if abs(length) <= self.free:
+            self._sweep(length, turn)
+            return
+        self.free, parts = 0.0, int(abs(length) / STRIDE) + 1
         half = turn / parts / 2
         chord = length / parts * (math.sin(half) / half if half != 0.0 else 1.0)
         for part in range(parts):
             bearing = self.heading + half * (2 * part + 1)
             x, y = self.x + chord * math.cos(bearing), self.y + chord * math.sin(bearing)
-            if clear:
-                self.x, self.y, self.rubbing = x, y, False
-            elif not self._squeeze(x, y):
+            if not self._squeeze(x, y):
                 break
-            elif abs(self.x - x) + abs(self.y - y) < ROUNDING:
+            if abs(self.x - x) + abs(self.y - y) < ROUNDING:
                 self.rubbing = False
             elif is_forward and self._catches(bearing):
                 return
         self._face(self.heading + turn)
+
+    def _sweep(self, length: float, turn: float) -> None:
+        """An arc in the open, which most are. Turning twice by half of it takes the fewest sines."""
+        half_cos, half_sin = math.cos(turn / 2), math.sin(turn / 2)
+        cos, sin = self.cos * half_cos - self.sin * half_sin, self.sin * half_cos + self.cos * half_sin
+        chord = length * (2 * half_sin / turn if turn != 0.0 else 1.0)
+        self.x, self.y, self.heading = self.x + chord * cos, self.y + chord * sin, self.heading + turn
+        self.cos, self.sin = cos * half_cos - sin * half_sin, sin * half_cos + cos * half_sin
+        self.free, self.rubbing = self.free - abs(length), False
 
     def _catches(self, heading: float) -> bool:
         """A corner may catch as it meets a wall unfelt by the bumper. Only backing frees it."""
