@@ -48,5 +48,5 @@ Bricks = Annotated[
 ]
 RobotTask = Annotated[
     str | None,
-    Option("--task", metavar="TASK", help="forage (the default), line, wander or a .py file."),
+    Option("--task", metavar="TASK", help="forage (the default), line, tiles, wander or a .py file."),
 ]

@@ -20,6 +20,7 @@ class Threshold(TypedDict):
 
 class ShownSensor(TypedDict):
     name: str
+    sense: str
     column: str
     unit: str
     is_switch: bool
@@ -70,6 +71,7 @@ def _shown(sensor: Sensor, calibration: Any) -> ShownSensor:
     )
     return {
         "name": sensor.name,
+        "sense": sensor.sense.name,
         "column": reading_column(sensor.name),
         "unit": sensor.sense.unit,
         "is_switch": sensor.kind == TOUCH,

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from bricklearn.plans import Request, make_plan
 from bricklearn.settings import load_settings
 from robot.backends.seam import MAX_PULSE_MS
 from sim.virtual_brick.ev3dev import Ev3dev
@@ -110,10 +111,17 @@ def card(tmp_path_factory):
 def bricks(card):
     with contextlib.ExitStack() as stack:
 
-        def make(*faults, speed=100, blank=False, **options):
-            settings = load_settings()["sim"]
+        def make(*faults, speed=100, blank=False, task=None, **options):
+            settings, senses = load_settings()["sim"], None
+            if task:
+                plan = make_plan(Request(task), "ev3dev")
+                settings, senses = plan["settings"]["sim"], plan["robot"]["senses"]
             brick = stack.enter_context(
-                Brick(stack.enter_context(Hardware(settings, 0, speed, faults)), password=PASSWORD, **options)
+                Brick(
+                    stack.enter_context(Hardware(settings, 0, speed, faults, senses=senses)),
+                    password=PASSWORD,
+                    **options,
+                )
             )
             if card.exists() and not blank:
                 shutil.copytree(card, brick.ours / "versions")

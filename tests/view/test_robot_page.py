@@ -262,3 +262,19 @@ def test_a_task_without_successes_is_shown_by_its_episodes(page, serve, make_run
         page.goto(address)
         expect(page.get_by_text("Return of an episode").first).to_be_visible()
         expect(page.locator("main")).not_to_contain_text("success", use_inner_text=True)
+
+
+def test_a_maze_is_drawn_with_its_tiles_walls_and_sensors(page, make_run, log_of, tmp_path):
+    config = tmp_path / "aside.toml"
+    config.write_text('[[sim.places]]\nsensor = "colour"\naside_cm = 3')
+    run = make_run("maze", "tiles", actions=30, config=config)
+    page.goto(write_report([run]).resolve().as_uri())
+    expect_step(page, 30)
+    last = log_of(run).steps[-1]
+    assert drawn_pose(page) == [last["x"], last["y"]]
+    heading = re.search(r"--heading: (\S+)deg", page.locator(".run-view .robot").get_attribute("style"))[1]
+    assert float(heading) % 360 == pytest.approx(last["true_heading"])
+    assert [
+        page.locator(f".run-view {part}").count() for part in (".tile.green", ".obstacle", ".ranger")
+    ] == [1, 7, 1]
+    assert page.locator(".run-view .floor-eye").get_attribute("transform").startswith("translate(7 3)")

@@ -1,6 +1,7 @@
-// The table from above: walls, obstacles, track, lamp, robot, light cone and trail. Units are centimetres.
+// The table from above: tiles, walls, obstacles, track, lamp, robot, light cone and trail. Units are centimetres.
 
 import { adjust, fill, svg } from "web/common/dom.js";
+import { drawMounts } from "web/worlds/mounts.js";
 import { estimatePath } from "web/worlds/odometry.js";
 import { levelsOf } from "web/worlds/thresholds.js";
 
@@ -22,8 +23,13 @@ function obstacle({ x, y, radius, width, height }) {
   });
 }
 
-/** Facing along x, with its bumper 9 from the axle. */
-function chassis({ sensors, commands }) {
+function colouredTiles({ side, coloured }) {
+  const tile = ({ x, y, colour }) => svg("rect", { class: `tile ${colour}`, x, y, width: side, height: side });
+  return coloured.map(tile);
+}
+
+/** Facing along x, with its bumper 9 from the axle. `sensors` are those whose places are not known. */
+function chassis(commands, sensors) {
   const part = (kind, x, y, width, height, rx) => svg("rect", { class: kind, x, y, width, height, rx });
   return [
     svg("circle", { class: "base", r: 8.3 }),
@@ -64,6 +70,10 @@ export class Arena {
     const view = ((lamp?.half_view ?? 20) * Math.PI) / 180;
     const [far, wide] = [reach * Math.cos(view), reach * Math.sin(view)];
     const sees = Boolean(this.eye && (lamp || this.estimated));
+    const unplaced = body?.sensors ? [] : run.robot.sensors;
+    const eyeAt = body?.sensors?.[this.eye?.name];
+    const side = arena?.tiles?.side ?? 10;
+    this.mounts = body?.sensors ? drawMounts(run.robot.sensors, body) : [];
 
     this.floor = svg("rect", { class: "floor", rx: 1.5 });
     this.tiles = svg("rect", { fill: `url(#${id}-tiles)` });
@@ -86,14 +96,19 @@ export class Arena {
           class: "cone",
           d: `M0 0 ${far} ${wide}A${reach} ${reach} 0 0 0 ${far} ${-wide}z`,
           fill: `url(#${id}-cone)`,
+          transform: eyeAt
+            ? `translate(${eyeAt.ahead} ${eyeAt.aside}) rotate(${eyeAt.facing}) translate(${-body.radius})`
+            : "rotate(0)",
         }),
-      svg("g", { transform: `scale(${(body?.radius ?? USUAL_RADIUS) / USUAL_RADIUS})` }, chassis(run.robot)),
+      svg("g", { transform: `scale(${(body?.radius ?? USUAL_RADIUS) / USUAL_RADIUS})` }, chassis(run.robot.commands, unplaced)),
+      this.mounts.map(({ node }) => node),
     );
     this.hasLamp = Boolean(lamp && sees);
     this.plane = svg(
       "g",
       { transform: "scale(1 -1)" },
       this.floor,
+      arena?.tiles && colouredTiles(arena.tiles),
       this.tiles,
       track &&
         svg("polyline", { class: "track", points: track.points.join(" "), "stroke-width": track.width }),
@@ -108,11 +123,11 @@ export class Arena {
         this.robot,
       ),
     );
-    const tile = svg("path", { class: "tile-edge", d: "M0 10V0H10" });
+    const tile = svg("path", { class: "tile-edge", d: `M0 ${side}V0H${side}` });
     this.node = svg(
       "svg",
       {
-        class: `arena ${track ? "lit" : ""} ${arena ? "" : "estimated"}`,
+        class: `arena ${track || arena?.tiles ? "lit" : ""} ${arena ? "" : "estimated"}`,
         role: "group",
         "aria-label": "The arena from above",
       },
@@ -121,7 +136,7 @@ export class Arena {
         {},
         fade(`${id}-glow`, "lamplight", 34, [0.75, 0.26, 0.09, 0.025, 0]),
         fade(`${id}-cone`, "sight", reach, [0.5, 0.2, 0]),
-        svg("pattern", { id: `${id}-tiles`, width: 10, height: 10, patternUnits: "userSpaceOnUse" }, tile),
+        svg("pattern", { id: `${id}-tiles`, width: side, height: side, patternUnits: "userSpaceOnUse" }, tile),
         svg("clipPath", { id: `${id}-clip` }, this.clip),
       ),
       this.plane,
@@ -165,6 +180,8 @@ export class Arena {
       touching: sensors.some((sensor) => sensor.is_switch && now[sensor.column]),
       grabbing: Object.keys(commands.hand ?? {}).some((port) => now[port]),
     };
+    for (const { sensor, node } of this.mounts)
+      node.classList.toggle("idle", sensor.is_switch && !now[sensor.column]);
     adjust(this.robot, {
       class: ["robot", ...Object.keys(states).filter((state) => states[state])].join(" "),
       visibility: "visible",
