@@ -93,7 +93,7 @@ def _merged(below: Any, above: Any) -> Any:
 def _fetch_map(tables: dict[str, Any], path: Path) -> str:
     """Put the map that a file holds in place of its name, so that a run keeps it. Say what was read."""
     match tables:
-        case {"sim": {"floor": {"map": str(name)} as floor}} if name.strip() and "\n" not in name:
+        case {"sim": {"floor": {"map": str(name)} as floor}} if name.strip() and name.isprintable():
             file = path.parent / name.strip()
             floor["map"] = read_text(file, "map", MAX_BYTES)
             if not floor["map"].strip():

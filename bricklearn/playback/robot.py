@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 from bricklearn.runs.summary import commands_in
 from bricklearn.runs.totals import reading_column
 from learner.errors import BadInput
-from robot.description import AMBIENT, BEACON, TOUCH, Sensor, sensors_of
+from robot.description import AMBIENT, BEACON, COLOUR, COLOURS, TOUCH, Sensor, sensors_of
 from robot.runs.log_reader import Log
 
 # The levels that a calibration may set above the dark, each with a short and a long name.
@@ -23,6 +23,7 @@ class ShownSensor(TypedDict):
     sense: str
     column: str
     unit: str
+    labels: tuple[str, ...]  # of its readings, if they are not amounts
     is_switch: bool
     sees_lamp: bool
     dark: float
@@ -74,6 +75,7 @@ def _shown(sensor: Sensor, calibration: Any) -> ShownSensor:
         "sense": sensor.sense.name,
         "column": reading_column(sensor.name),
         "unit": sensor.sense.unit,
+        "labels": COLOURS if sensor.kind == COLOUR else (),
         "is_switch": sensor.kind == TOUCH,
         "sees_lamp": sees_lamp,
         "dark": calibration["dark"] if calibrated else 0,

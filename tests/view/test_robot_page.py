@@ -278,3 +278,4 @@ def test_a_maze_is_drawn_with_its_tiles_walls_and_sensors(page, make_run, log_of
         page.locator(f".run-view {part}").count() for part in (".tile.green", ".obstacle", ".ranger")
     ] == [1, 7, 1]
     assert page.locator(".run-view .floor-eye").get_attribute("transform").startswith("translate(7 3)")
+    expect(page.locator(".reading", has_text="colour")).to_contain_text(re.compile("white|green"))

@@ -54,7 +54,7 @@ export class Readings {
       "span",
       { class: "reading" },
       `${name} `,
-      html("b", {}, brief(frame[column])),
+      html("b", {}, sensor.labels[frame[column]] ?? brief(frame[column])),
       ` ${unit}`,
     );
     return unit === "%" ? html("div", { class: "gauge" }, reading, this.#meter(sensor, frame)) : reading;
