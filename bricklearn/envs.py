@@ -7,9 +7,10 @@ from typing import Any
 import gymnasium
 
 from robot.tasks import BUILT_IN
+from sim.worlds.catalogue import TEAM_WORLDS, WORLDS
 
 ROBOT_TASKS = [name for name in BUILT_IN if ":" not in name]  # an id cannot hold options, which are keywords
-TASKS = ("acrobot", "chain", "cliff", "confusion", "grid", "maze", *ROBOT_TASKS)
+TASKS = (*(name for name in WORLDS if name not in TEAM_WORLDS), *ROBOT_TASKS)
 
 
 def make_env(

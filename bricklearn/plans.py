@@ -30,6 +30,7 @@ def _untold(message: str) -> None:
 def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) -> Plan:
     """`tell` hears of each option and setting that was given, and that this plan has no use for."""
     from bricklearn.settings import load_settings, settings_file, written_settings
+    from sim.robot import check_motor_names
 
     choice = resolve_task(request.task or "forage")
     task = load_task(choice)
@@ -48,6 +49,8 @@ def make_plan(request: Request, backend: Backend = "sim", tell: Tell = _untold) 
         plan["robot"], plan["settings"] = task.describe(settings["robot"]), settings
         plan["stored_calibration"] = plan["stored_wiring"] = None
         wire(plan, task, request)
+        if backend == "sim":
+            check_motor_names(settings["sim"])
     elif backend != "sim" or request.wiring or request.commands or request.relearn:
         raise BadInput(f"{choice['name']} has no robot in it: leave out the options that are about one.")
     if request.wiring and backend != "sim":

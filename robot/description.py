@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 MOTOR_PORTS, SENSOR_PORTS = "ABCD", "1234"
 SIGNS = {"+": 1, "-": -1}
+BODIES = {
+    "wheeled": ("left", "right"),
+    "crawler": ("shoulder", "elbow"),
+    "bench": (),
+}  # and the motors of each
 
 
 class Sense:
@@ -147,3 +152,8 @@ def ports_of(wiring: "Wiring") -> str:
 
 def is_wheeled(motors: "Sequence[str] | Wiring") -> bool:
     return "left" in motors and "right" in motors
+
+
+def body_of(motors: "Sequence[str] | Wiring", named: str) -> str:
+    """Which of BODIES a robot has. `named` is the one that its task names, if any."""
+    return "wheeled" if is_wheeled(motors) else named or "bench"

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     )
 
     # What a task needs of its robot.
-    Description = TypedDict("Description", {"motors": list[str], "senses": Senses})
+    Description = TypedDict("Description", {"motors": list[str], "senses": Senses, "body": NotRequired[str]})
 
     Origin = TypedDict("Origin", {"brick": str, "run": NotRequired[str]})
 

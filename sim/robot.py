@@ -4,11 +4,13 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
-from learner.errors import BadInput, RunFailed
+from learner.errors import BadInput, RunFailed, unknown
 from robot.backends.seam import CALL_HZ, STILL, Robot, has_motors, spell_motors
-from robot.description import MOTOR_PORTS, is_wheeled
+from robot.description import MOTOR_PORTS, body_of
+from robot.wheeled.commands import MOTORS
 from sim.bodies.bench import Bench
 from sim.bodies.body import Body
+from sim.bodies.crawler import Crawler
 from sim.bodies.wheeled.body import ChangingBody, WheeledBody
 
 
@@ -61,11 +63,25 @@ class SimRobot(Robot):
         return self.body.describe()
 
 
+def check_motor_names(settings: dict[str, Any]) -> None:
+    """Settings may name only motors that the robot has. The usual robot always counts as having a hand."""
+    motors = {name.lower() for name in settings["wiring"]}
+    named = {f"body.{key}": settings["body"][key] for key in ("missing", "blocked")}
+    if body_of(settings["wiring"], settings.get("named_body", "")) == "bench":
+        named["bench.stops"] = [each["motor"] for each in settings["bench"]["stops"]]
+    elif motors < set(MOTORS):
+        motors = set(MOTORS)
+    for key, names in named.items():
+        for name in sorted(set(names) - motors):
+            raise BadInput(f"sim.{key}: {unknown('motor', name, sorted(motors))}")
+
+
 def make_body(settings: dict[str, Any], seed: int) -> Body:
-    """The body that the [sim] settings describe, at its start. With `left` and `right`, it has wheels."""
+    """The body that the [sim] settings describe, at its start."""
+    check_motor_names(settings)
     varies = any(settings["randomise"][part] for part in ("body", "lamp", "arena", "obstacles"))
-    kind = Bench if not is_wheeled(settings["wiring"]) else ChangingBody if varies else WheeledBody
-    body = kind(settings, seed)
+    kinds = {"wheeled": ChangingBody if varies else WheeledBody, "crawler": Crawler, "bench": Bench}
+    body: Body = kinds[body_of(settings["wiring"], settings.get("named_body", ""))](settings, seed)
     if not body.set_out():
         raise BadInput(
             "The simulated arena has no room for the robot to start facing the lamp. "

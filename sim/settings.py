@@ -17,10 +17,11 @@ MAX_TRACK_POINTS = 2000
 MAX_PLACES = 50
 
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-Role = Annotated[Literal["left", "right", "hand"], AnyCase]
+MotorName = Annotated[str, Field(max_length=100), AnyCase]
 Colour = Annotated[Literal[COLOURS], AnyCase]  # type: ignore[valid-type]
 Point = Annotated[list[Annotated[float, Field(ge=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
 Size = Annotated[list[Annotated[float, Field(gt=0, le=MAX_SIDE_CM)]], Field(min_length=2, max_length=2)]
+Angles = Annotated[list[Annotated[float, Field(ge=-180, le=180)]], Field(min_length=2, max_length=2)]
 
 # The default track, in hundredths of the arena's sides.
 OVAL: list[list[float]] = [[35, 20], [65, 20], [76, 24], [80, 35], [80, 65], [76, 76]]
@@ -33,6 +34,7 @@ PRESETS: dict[str, dict[str, dict[str, float]]] = {
         "motors": {"spin_up_ms": 0, "run_on_ms": 0, "full_speed_volts": 0},
         "sensors": {"light_noise": 0, "distance_noise_cm": 0, "lag_ms": 0, "echo_slant_deg": 0},
         "arena": {"window_light": 0},
+        "crawler": {"least_grip": 1, "lost_echoes": 0},
         "lamp": {"brightness": 95, "reach_cm": 100_000},
     },
     "varied": {"randomise": {"body": 0.15, "lamp": 0.3, "arena": 0.25, "obstacles": 2}},
@@ -70,8 +72,8 @@ class BodySettings(SettingsTable):
     put_back_s: float = setting(8, "Robot time that a person takes to put it back at its start.", 0, 600)
     battery_volts: float = setting(8, "The battery at the start.", 0, 10)
     battery_drain_volts_per_hour: float = setting(0, "How fast it runs down.", 0, 1000)
-    missing: list[Role] = setting([], 'Motors left out, of "left", "right" and "hand".')
-    blocked: list[Role] = setting([], "Motors that cannot turn.")
+    missing: list[MotorName] = setting([], 'Motors left out, by their names in the task, such as "hand".')
+    blocked: list[MotorName] = setting([], "Motors that cannot turn.")
 
 
 class MotorSettings(SettingsTable):
@@ -201,6 +203,14 @@ class TrackSettings(SettingsTable):
         return kept
 
 
+class StopSettings(SettingsTable):
+    """One motor's end stops, in degrees from its start, in place of travel_deg. Repeat the table for each."""
+
+    motor: MotorName = Field(description="Its name in the task.", examples=["arm"])
+    low_deg: float = Field(description="The stop behind it.", ge=-36_000, le=0, examples=[-10])
+    high_deg: float = Field(description="The stop ahead of it.", ge=0, le=36_000, examples=[90])
+
+
 class BenchSettings(SettingsTable):
     """A robot without wheels: its motors turn freely, and its touch sensors are switches at their stops."""
 
@@ -213,6 +223,41 @@ class BenchSettings(SettingsTable):
         min_length=1,
         max_length=360,
     )
+    stops: list[StopSettings] = Field(default=[], max_length=4)
+
+    @field_validator("stops")
+    @classmethod
+    def _one_for_a_motor(cls, stops: list[StopSettings]) -> list[StopSettings]:
+        if len({each.motor for each in stops}) < len(stops):
+            raise ValueError("a motor is given twice")
+        return stops
+
+
+class CrawlerSettings(SettingsTable):
+    """The crawler. A joint's degrees count from the rest pose: the shoulder's down, and the elbow's in."""
+
+    upper_arm_cm: float = setting(9, "From the shoulder to the elbow.", 1, 50)
+    forearm_cm: float = setting(11, "From the elbow to the tip of the hand.", 1, 50)
+    shoulder_height_cm: float = setting(7, "Above the floor.", 1, 50)
+    cart_cm: float = setting(12, "From the rear axle forward to the shoulder.", 5, 50)
+    raised_deg: float = setting(50, "How far the upper arm points above level, at rest.", -90, 90)
+    bent_deg: float = setting(40, "How far the elbow is bent from straight, at rest.", 0, 150)
+    shoulder_stops_deg: Angles = setting([0, 75], "The shoulder's two end stops.")
+    elbow_stops_deg: Angles = setting([0, 110], "The elbow's.")
+    start_deg: Angles = setting([0, 0], "How far from rest the shoulder and the elbow are put at the start.")
+    least_grip: float = setting(
+        0.8, "The share of a pull that moves the cart, where the floor is slickest.", 0, 1
+    )
+    wall_cm: float = setting(30, "From the range finder back to the wall, at the start.", 0, MAX_SIDE_CM)
+    lost_echoes: float = setting(0.01, "The chance that the range finder hears nothing, and reads 255.", 0, 1)
+
+    @model_validator(mode="after")
+    def _starts_between_its_stops(self) -> Self:
+        for joint, start in zip(("shoulder", "elbow"), self.start_deg, strict=True):
+            low, high = getattr(self, f"{joint}_stops_deg")
+            if not low <= start <= high:
+                raise ValueError(f"{joint}_stops_deg must run from low to high, around start_deg's {start:g}")
+        return self
 
 
 class RandomSettings(SettingsTable):
@@ -254,6 +299,7 @@ class SimTables(SettingsTable):
     floor: FloorSettings = FloorSettings()
     track: TrackSettings = TrackSettings()
     bench: BenchSettings = BenchSettings()
+    crawler: CrawlerSettings = CrawlerSettings()
     randomise: RandomSettings = RandomSettings()
 
     @field_validator("places")

@@ -9,6 +9,9 @@ from robot.tasks.parts import Ask, Beep, Pulse, Rotate, RotateTo, Sequence, Spin
 # Each motor's name, its port, and the sign that counts as positive. Motors named left and right are wheels.
 MOTORS = {"left": "B+", "right": "C+"}
 
+# Without wheels, the simulator builds a bench of free motors, or this body for a shoulder and an elbow.
+# BODY = "crawler"
+
 # Each sensor's name and its sense: ambient, reflect, colour, beacon, proximity, distance, touch or angle.
 # Two of a kind need their ports, as in "reflect:1".
 SENSES = {"gap": "distance", "bumper": "touch"}

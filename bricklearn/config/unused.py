@@ -62,6 +62,11 @@ def _exclusions(plan: Plan, task: Task, request: Request) -> Iterator[tuple[str,
         yield "robot.cable_wait_s", "a simulated robot has no cables"
     else:
         yield "sim.*", "this robot is not the simulator's"
+    if plan["robot"].get("body") == "crawler":
+        idle = [each for each in WHEELED_SETTINGS.split() if each != "sim.sensors.*"]
+        yield " ".join([*idle, "sim.bench.*"]), f"the robot of {name} is a crawler"
+        return
+    yield "sim.crawler.*", f'{name} does not have BODY = "crawler"'
     if not is_wheeled(plan["robot"]["motors"]):
         yield WHEELED_SETTINGS, f"the robot of {name} has no wheels"
         return

@@ -49,6 +49,7 @@ def wire(plan: Plan, task: RobotTask, request: Request) -> None:
     plan["declared_wiring"], plan["relearn"] = declared, request.relearn
     check_declared(plan, task, source)
     body = plan["settings"]["sim"]["wiring"] = built or declared or _usual(task)
+    plan["settings"]["sim"]["named_body"] = plan["robot"].get("body", "")
     if plan["backend"] != "sim" or (task.learns_wiring and not declared):
         return
     driven = declared or _usual(task)

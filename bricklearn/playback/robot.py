@@ -33,6 +33,7 @@ class ShownSensor(TypedDict):
 class ShownMotor(TypedDict):
     name: str
     port: str
+    sign: int
 
 
 class ShownRobot(TypedDict):
@@ -50,10 +51,10 @@ def robot_of(log: Log) -> ShownRobot | None:
         sensors = sensors_of({name: str(sense) for name, sense in header["robot"]["senses"].items()})
     except BadInput as problem:
         raise BadInput(f'{log.path}, line 1, field "robot.senses": {problem}') from None
-    motors = sorted((port, name) for name, (port, _) in setup["wiring"].items())
+    motors = sorted((port, name, sign) for name, (port, sign) in setup["wiring"].items())
     return {
         "sensors": [_shown(sensor, setup.get("calibration")) for sensor in sensors],
-        "motors": [{"name": name, "port": port} for port, name in motors],
+        "motors": [{"name": name, "port": port, "sign": sign} for port, name, sign in motors],
         "commands": commands_in(header),
         "build": header["settings"]["robot"],
     }

@@ -9,7 +9,7 @@ import numpy as np
 
 from bricklearn.playback.events import ShownEvents
 from bricklearn.playback.robot import robot_of
-from bricklearn.playback.scene import drawable
+from bricklearn.playback.scene import scene_of
 from bricklearn.playback.segments import Segments
 from bricklearn.runs.chunks import Chunk
 from bricklearn.runs.recorded import Recorded
@@ -34,7 +34,7 @@ class RunReader:
         self.folder = folder
         self.log = open_log(str(folder))
         self.header = self.log.header
-        self.scene = drawable(self.header.get("scene", {}))
+        self.scene = scene_of(self.header)
         self.robot = robot_of(self.log)
         self.sensors = self.robot["sensors"] if self.robot else []
         # Motors that drive no wheels show in no path, so their angles are charted.

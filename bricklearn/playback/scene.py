@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError, model_validator
 
+from robot.documents import Header
 from sim.settings import Colour
 from sim.worlds.grid_map import CELLS
 
@@ -61,6 +62,19 @@ class Track(Part):
     width: PositiveFloat
 
 
+class Crawler(Part):
+    upper_arm_cm: PositiveFloat
+    forearm_cm: PositiveFloat
+    shoulder_height_cm: PositiveFloat
+    cart_cm: PositiveFloat
+    raised_deg: float
+    bent_deg: float
+
+
+class Bench(Part):
+    stops: dict[str, tuple[float, float]]  # by motor
+
+
 class Scene(Part):
     """A simulated robot's surroundings, a grid's rows, or neither."""
 
@@ -68,6 +82,8 @@ class Scene(Part):
     body: Body | None = None
     lamp: Lamp | None = None
     track: Track | None = None
+    crawler: Crawler | None = None
+    bench: Bench | None = None
     rows: list[str] | None = None
 
     @model_validator(mode="after")
@@ -76,6 +92,15 @@ class Scene(Part):
         if self.rows is not None and not (len(set(map(len, self.rows))) == 1 and set() < marks <= set(CELLS)):
             raise ValueError("not a map")
         return self
+
+
+def scene_of(header: Header) -> dict[str, Any]:
+    """A real crawler does not know its own shape, so it is drawn as the settings would build it."""
+    scene = header.get("scene", {})
+    if "robot" in header and header["robot"].get("body") == "crawler" and isinstance(scene, dict):
+        built = header["settings"].get("sim")
+        scene = {"crawler": isinstance(built, dict) and built.get("crawler")} | scene
+    return drawable(scene)
 
 
 def drawable(scene: Any) -> dict[str, Any]:

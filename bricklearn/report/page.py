@@ -19,7 +19,7 @@ WEB = Path(__file__).parents[1] / "web"
 AS_ADDRESS = "data:text/javascript;base64,"
 SCRIPT_FOLDERS = ("common", "worlds", "run", "report")
 STYLES = (
-    *("common/base", "common/chart", "worlds/arena", "worlds/grid"),
+    *("common/base", "common/chart", "worlds/arena", "worlds/grid", "worlds/machines"),
     *("run/step-panel", "run/readings", "run/rules", "run/run-view", "report/page"),
 )
 

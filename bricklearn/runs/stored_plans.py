@@ -32,6 +32,7 @@ class StoredTask(Part):
 
 class StoredSim(SimTables):
     wiring: StoredWiring
+    named_body: Literal["", "wheeled", "crawler", "bench"] = ""
 
 
 class StoredSettings(Part):

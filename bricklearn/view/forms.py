@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from learner.errors import BadInput
 from learner.options import names_file
 from learner.rng import MAX_SEED
+from robot.tasks import BUILT_IN
+from sim.worlds.catalogue import WORLDS
 
 MAX_ACTIONS = 100_000
 MAX_SPEED = 1000
@@ -57,7 +59,7 @@ class LampPosition(RunName):
 
 class NewRun(Form):
     # Never a free TASK: that could name a file to read, or code to run.
-    task: Literal["forage", "line", "wander", "grid", "cliff", "maze"] = Field(title="The task")
+    task: Literal[*BUILT_IN, *WORLDS] = Field(title="The task")  # type: ignore[valid-type]
     learner: str = Field("", title="The learner", max_length=500)
     actions: int = Field(1000, title="The number of actions", ge=1, le=MAX_ACTIONS)
     seed: Seed = 0

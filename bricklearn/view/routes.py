@@ -22,10 +22,13 @@ from bricklearn.view.guard import Guard
 from bricklearn.view.paced import PacedRun, PacedRuns
 from bricklearn.view.run_list import RunList
 from learner.errors import BadInput, BricklearnError
+from robot.tasks import BUILT_IN
+from sim.worlds.catalogue import WORLDS
 from sim.worlds.grid_map import format_map
 
 LOOK_SECONDS, WAIT_SECONDS = 0.005, 0.5
 PAGES = {"": "live/page.html", "playground": "playground/page.html"}
+TASK_GROUPS = {"With a robot": list(BUILT_IN), "Benchmark worlds": list(WORLDS)}
 KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -104,6 +107,7 @@ class RunRoutes:
             Route("/report", self.report),
             _route("GET", "runs", forms.Form, lambda _: self.runs.listing()),
             _route("GET", "segment", forms.SegmentQuery, lambda form: follow(form.run).segment(form.first)),
+            _route("GET", "tasks", forms.Form, lambda _: TASK_GROUPS),
             _route("POST", "start", forms.NewRun, self.start),
             _route("POST", "stop", forms.RunName, lambda form: follow(form.run).stop()),
             _route("POST", "pace", forms.SpeedChange, self.pace),

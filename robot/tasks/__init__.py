@@ -15,6 +15,7 @@ BUILT_IN = {
     "line:sensors=2": "robot.tasks.line_two_sensors",
     "tiles": "robot.tasks.tiles",
     "wander": "robot.tasks.wander",
+    "crawl": "robot.tasks.crawl",
 }
 OPTIONS = {"line": {"sensors": Option(1, "How many light sensors look down.", 1, 2)}}
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 FUNCTIONS = ("percept", "reward", "succeeded", "failed", "must_stop")
 DEFAULTS = {
+    "BODY": "",
     "MOTORS": {},
     "LEARNER": "planner",
     "MEMORY": {},
@@ -104,7 +105,10 @@ class ScriptedTask(RobotTask):
         return self._method("robot, motors, gyros", lines)
 
     def describe(self, settings: "dict[str, Any]") -> "Description":
-        return {"motors": self.motors, "senses": senses_of(self.sensors)}
+        description = {"motors": self.motors, "senses": senses_of(self.sensors)}  # type: Description
+        if self.names["BODY"]:
+            description["body"] = self.names["BODY"].strip().lower()
+        return description
 
     def rule_names(self) -> "tuple[tuple[str, ...], tuple[str, ...]]":
         return tuple(self.names["PERCEPTS"]), tuple(pulse.name for pulse in self.names["ACTIONS"])

@@ -4,7 +4,7 @@ from keyword import iskeyword
 
 from learner.errors import BadInput, RunFailed, unknown
 from learner.users.code import UsersCode, returning_line
-from robot.description import SENSOR_PORTS, is_wheeled, sensors_of
+from robot.description import BODIES, SENSOR_PORTS, body_of, is_wheeled, sensors_of
 from robot.tasks.parts import ASK, MAX_DEGREES, SPIN, TRAVEL, Action, Colour, Motion, Now
 from robot.tasks.scripted import DEFAULTS, FUNCTIONS, ScriptedTask, wiring_in
 from robot.tasks.scripted_world import COLUMNS, ScriptedWorld
@@ -77,6 +77,10 @@ class TaskFile(ScriptedTask, UsersCode):
                 raise self.mistake(self.line_of(name), problem) from None
         self.check_motors(names)
         self.check_names(names)
+        try:
+            check_body(names["BODY"], sorted(names["MOTORS"]) or list(MOTORS))
+        except BadInput as problem:
+            raise self.mistake(self.line_of("BODY"), problem) from None
 
     def check_motors(self, names: "Names") -> None:
         """Motions and safe ranges name only motors that there are."""
@@ -183,6 +187,18 @@ def is_range(ends: "Any") -> bool:
         True,
     ]
     return is_pair and -MAX_DEGREES <= ends[0] <= 0 <= ends[1] <= MAX_DEGREES and ends[0] < ends[1]
+
+
+def check_body(body: "Any", motors: "list[str]") -> None:
+    if not isinstance(body, str):
+        raise BadInput('BODY must be text, such as "crawler".')
+    body = body.strip().lower() or body_of(motors, "")
+    if body not in BODIES:
+        raise unknown("body", body, sorted(BODIES))
+    if not set(BODIES[body]) <= set(motors):
+        raise BadInput("A {} body needs {} in MOTORS.".format(body, " and ".join(BODIES[body])))
+    if body_of(motors, body) != body:
+        raise BadInput("A {} has no wheels, so give it MOTORS other than left and right.".format(body))
 
 
 def check_table(name: str, table: "Any", example: str) -> None:

@@ -14,6 +14,8 @@ NO_BEACON = -128.0
 NO_ECHO = 255.0
 PROXIMITY_CM = 0.7  # for each count of the infrared sensor
 NOTHING_NEAR = 100.0
+# How much of the sensor's red light each colour gives back, from the line's 0 to the plain floor's 1.
+SHADES = {"black": 0.0, "blue": 0.1, "green": 0.15, "brown": 0.3, "red": 0.85, "yellow": 0.95}
 
 
 class Hub:
@@ -33,9 +35,9 @@ class Hub:
         self.motors = tuple(Motor() for _ in MOTOR_PORTS)
         self.named: dict[str, Motor] = {}
         for name, (port, sign) in settings["wiring"].items():
-            if name not in build["missing"]:
+            if name.lower() not in build["missing"]:
                 motor = self.named[name] = self.motors[MOTOR_PORTS.index(port)]
-                motor.present, motor.sign, motor.blocked = True, sign, name in build["blocked"]
+                motor.present, motor.sign, motor.blocked = True, sign, name.lower() in build["blocked"]
         self.set_inertia(settings["motors"]["spin_up_ms"] / 1000, settings["motors"]["run_on_ms"] / 1000)
 
     def set_inertia(self, spin_up: float, run_on: float) -> None:

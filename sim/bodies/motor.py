@@ -49,6 +49,10 @@ class Motor:
         share = MEDIUM_INERTIA if self.top_speed == MEDIUM else 1.0
         self.spin_up, self.run_on = spin_up * share, run_on * share
 
+    def set_stops(self, low: float, high: float) -> None:
+        """In degrees forward from the start."""
+        self.low, self.high = (low, high) if self.sign > 0 else (-high, -low)
+
     def make_medium(self) -> None:
         self.top_speed = MEDIUM
         self.set_inertia(self.spin_up, self.run_on)

@@ -176,7 +176,11 @@ class Machine:
                 self.set_mode(sensor, sensor.model.modes[0])
 
     def _plug_motors(self, unplugged: str, blocked: str) -> None:
-        always_blocked = [self.hub.named.get(role) for role in self.settings["body"]["blocked"]]
+        always_blocked = [
+            motor
+            for name, motor in self.hub.named.items()
+            if name.lower() in self.settings["body"]["blocked"]
+        ]
         for port, motor in zip(MOTOR_PORTS, self.hub.motors, strict=True):
             motor.blocked = port in blocked or motor in always_blocked
             if port in unplugged and port in self.motors:

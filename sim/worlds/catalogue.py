@@ -19,6 +19,7 @@ WORLDS: dict[str, str] = {
     "pursuit": "sim.worlds.pursuit",
     "cranes": "sim.worlds.cranes",
 }
+TEAM_WORLDS = ("pursuit", "cranes")  # those with several agents
 
 
 def world_module(name: str) -> ModuleType:

@@ -38,7 +38,7 @@ def test_each_line_of_that_file_can_be_uncommented_and_shows_its_default(cli):
     assert len(everything["sim"]["arena"]["obstacles"]) == 1
     everything["sim"]["arena"]["obstacles"], everything["sim"]["lamp"]["at_cm"] = [], None
     everything["sim"]["places"], everything["sim"]["start"]["at_cm"] = [], None
-    everything["robot"]["wiring"] = None
+    everything["robot"]["wiring"], everything["sim"]["bench"]["stops"] = None, []
     assert everything == load("")
     assert "# None" not in text
 

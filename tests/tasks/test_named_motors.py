@@ -47,6 +47,9 @@ def test_a_wheeled_robot_learns_its_commands_on_port_d(cli):
         ('"down": ', '"arm": ', "line 3: SENSES cannot use the name 'arm'"),
         ('"down": ', '"reward": ', "line 3: SENSES cannot use the name 'reward'"),
         ('"down": ', '"x = 1; y": ', "line 3: SENSES: 'x = 1; y' will not do as a name"),
+        ("RESET =", 'BODY = "crawller"\nRESET =', "line 6: Unknown body 'crawller'. Did you mean 'crawler'?"),
+        ("RESET =", 'BODY = "Crawler"\nRESET =', "line 6: A crawler body needs shoulder and elbow"),
+        ("RESET =", "BODY = 3\nRESET =", "line 6: BODY must be text"),
         ("now.arm", "now.elbow", "line 8: Unknown reading"),
     ],
 )

@@ -202,6 +202,28 @@ def test_a_robot_without_wheels_is_shown_without_an_arena(page, serve, bench_run
         )
         expect(page.locator(".port")).to_have_text(re.compile(f"^armD.40.?{abs(last['encoder_D'])}°$"))
         expect(page.locator(".arena, .command")).to_have_count(0)
+        expect(page.locator(".dial .lever")).to_have_attribute("transform", f"rotate({last['encoder_D']})")
+        expect(page.locator(".dial .stop")).to_have_count(2)
+
+
+@pytest.mark.parametrize("backend", ["sim", "ev3dev"])
+def test_a_crawler_is_drawn_from_its_true_state_or_else_from_its_own_senses(
+    page, serve, make_run, log_of, backend
+):
+    log = log_of(make_run("crawl", "crawl", actions=20))
+    log.header["backend"] = backend
+    log.steps[-1] |= {"wall_cm": 10, "shoulder_deg": 50, "elbow_deg": 50}
+    log.steps[-1] |= {"distance": 8, "encoder_A": 50, "encoder_B": -40}
+    if backend != "sim":
+        log.header["scene"] = {}
+    log.keep()
+    url, (hand, wall) = serve().server.url, ((21, -15) if backend == "sim" else (32, -13))
+    for address in (url, f"{url}report?run=crawl"):
+        page.goto(address)
+        expect_step(page, 20)
+        assert float(page.locator(".crawler .hand").get_attribute("cx")) == pytest.approx(hand)
+        expect(page.locator(".crawler .beam")).to_have_attribute("x2", str(wall))
+        expect(page.locator(".gripping")).to_have_count(int(backend == "sim"))
 
 
 def test_names_stay_text_in_the_view_and_the_report(page, serve, make_run, log_of):

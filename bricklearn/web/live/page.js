@@ -63,8 +63,16 @@ async function start(event) {
   follow(started.run);
 }
 
-function offerStart() {
+async function offerStart() {
   say("", byId("start-message"));
+  if (!byId("tasks").length) {
+    const groups = Object.entries((await attempt(() => get("tasks"), byId("start-message"))) ?? {});
+    const option = (name) => html("option", {}, name);
+    fill(
+      byId("tasks"),
+      groups.map(([label, names]) => html("optgroup", { label }, names.map(option))),
+    );
+  }
   byId("new-run").showModal();
 }
 

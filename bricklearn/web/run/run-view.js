@@ -6,16 +6,25 @@ import { Player } from "web/run/player.js";
 import { Rules } from "web/run/rules.js";
 import { StepPanel } from "web/run/step-panel.js";
 import { Arena } from "web/worlds/arena.js";
+import { Bench } from "web/worlds/bench.js";
+import { Crawler } from "web/worlds/crawler.js";
 import { Grid } from "web/worlds/grid.js";
 
 const NOTICE_STEPS = 8; // for which a fault stays on show
+
+function drawingOf(run) {
+  const { scene, robot } = run;
+  if (scene.rows) return new Grid(scene.rows, run.learner);
+  if (!robot) return null;
+  if (robot.commands) return new Arena(run);
+  return scene.crawler ? new Crawler(run) : new Bench(run);
+}
 
 export class RunView {
   /** `onshow(timeline)` is called whenever a position has been drawn. */
   constructor(run, fetchSegment, onshow = () => {}) {
     this.run = run;
-    const { rows, unreadable } = run.scene;
-    this.drawing = rows ? new Grid(rows, run.learner) : run.robot?.commands ? new Arena(run) : null;
+    this.drawing = drawingOf(run);
     this.tally = html("div", { class: "tally" });
     this.notice = html("p", { class: "notice" });
     const parts = [this.drawing, new StepPanel(run), new Rules(run)].filter(Boolean);
@@ -29,7 +38,8 @@ export class RunView {
     this.caption = html(
       "p",
       { class: "hint" },
-      unreadable && 'The "scene" in the first line of log.jsonl cannot be drawn. ',
+      run.scene.unreadable && 'The "scene" in the first line of log.jsonl cannot be drawn. ',
+      this.drawing?.caption,
       this.drawing?.estimated &&
         "Estimate: this episode's path, reckoned from the wheels' encoders. Squares are 10 cm.",
     );

@@ -11,13 +11,11 @@ from typing import Any
 from robot.description import AMBIENT, BEACON, COLOUR, COLOURS, DISTANCE, PROXIMITY, REFLECT, TOUCH, Sensor
 from sim.arena.floor_plan import FAR
 from sim.arena.track import Track
-from sim.bodies.body import NO_BEACON, NO_ECHO, PROXIMITY_CM
+from sim.bodies.body import NO_BEACON, NO_ECHO, PROXIMITY_CM, SHADES
 from sim.bodies.wheeled.chassis import Chassis
 from sim.bodies.wheeled.mounts import LOOKING_DOWN, SLOTS, Mount, mounts_by_slot
 
 BLACK = COLOURS.index("black")
-# How much of the sensor's red light each colour gives back, from the line's 0 to the plain floor's 1.
-SHADES = {"black": 0.0, "blue": 0.1, "green": 0.15, "brown": 0.3, "red": 0.85, "yellow": 0.95}
 BEACON_REACH = 200.0  # centimetres, at which it reads 100
 BEACON_HALF_VIEW = math.radians(60)  # at which its heading reads 25
 ECHO_COS, ECHO_SIN = math.cos(math.radians(15)), math.sin(math.radians(15))  # half the ultrasonic cone
