@@ -71,13 +71,6 @@ def names_file(text: str) -> bool:
     return ".py:" in text.strip().lower() + ":"
 
 
-def parse_file(text: str) -> "tuple[str, dict[str, str]]":
-    """Likewise for `path.py:key=value`. A path keeps its letter case, and may hold a colon."""
-    text = text.strip()
-    end = next(at for at in range(len(text) + 1) if (text + ":")[: at + 1].lower().endswith(".py:"))
-    return text[:end], parse(text[:end].replace(":", "") + text[end:])[1]
-
-
 def resolve(owner: str, declared: "Mapping[str, Option]", given: "Mapping[str, Any]") -> "dict[str, Any]":
     """Every option of `owner`: those given, checked and converted, and the defaults of the rest."""
     options = {key: option.default for key, option in declared.items()}

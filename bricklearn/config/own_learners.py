@@ -9,7 +9,7 @@ from bricklearn.config.watchdog import watchdog
 from learner import catalogue, options
 from learner.contracts import Learner
 from learner.errors import BadInput
-from learner.users.own_learner import load
+from learner.users.own_learner import load, parse_file
 from robot.documents import Backend, Outline
 
 NO_MAIN_LOOP = "A learner needs no main loop: bricklearn calls act and learn at each step."
@@ -19,7 +19,7 @@ def resolve_learner(named: "catalogue.Named") -> dict[str, Any]:
     """As `catalogue.resolve`. A file that the user has named is trusted from then on."""
     if not (isinstance(named, str) and options.names_file(named)):
         return catalogue.resolve(named)
-    with watchdog(Path(options.parse_file(named)[0]).name, NO_MAIN_LOOP):
+    with watchdog(Path(parse_file(named)[0]).name, NO_MAIN_LOOP):
         choice = catalogue.resolve(named)
     trust.remember(choice)
     return choice

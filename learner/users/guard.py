@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 WHOLE_TABLE = 20000  # rules; of a larger table, only the percepts that it has met are saved
 LARGEST_STRENGTH = 1e300
-METHODS = ("begin", "act", "learn", "is_stuck", "strength", "explored", "explain", "best")
+METHODS = ("begin", "act", "learn", "is_stuck", "strength", "explored", "explain", "best", "warning")
 
 
 class Guard(Learner):
@@ -89,6 +89,9 @@ class Guard(Learner):
 
     def best(self, percept: int) -> int:
         return self._call(None, "best", (percept,), self._as_best)
+
+    def warning(self) -> str:
+        return self._call(None, "warning", (), lambda said: str(said or ""))
 
     def memory(self) -> "dict[str, array[Any]]":
         """A record of its rules, for whoever reads the run without running it. It cannot be restored."""

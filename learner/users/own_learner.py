@@ -40,11 +40,18 @@ def own_choice(named_as: "Any") -> "dict[str, Any]":
     return _class_choice(named_as) if callable(named_as) else _stored_choice(named_as)
 
 
+def parse_file(text: str) -> "tuple[str, dict[str, str]]":
+    """Split `path.py:key=value`. A path keeps its letter case, and may hold a colon."""
+    text = text.strip()
+    end = next(at for at in range(len(text) + 1) if (text + ":")[: at + 1].lower().endswith(".py:"))
+    return text[:end], named.parse(text[:end].replace(":", "") + text[end:])[1]
+
+
 def _file_choice(text: str) -> "dict[str, Any]":
     """For text such as `dyna.py:planning=20`. This runs the file."""
     from learner.users.text_files import read_code
 
-    path, given = named.parse_file(text)
+    path, given = parse_file(text)
     choice = {"name": os.path.basename(path), "source": read_code(path, "learner file")}
     return _with_options(choice, given)
 

@@ -3,7 +3,14 @@
 from learner.contracts import CUT_OFF, ENDED, FAILED, GOAL, GOING, Learner, World
 from learner.loop import Trial
 from learner.rng import WORLD, Random
+from learner.users.guard import Guard
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+STEPS = 10
 ENDINGS = (GOAL, GOAL, FAILED, CUT_OFF, ENDED)
 REWARDS = (0.0, 0.0, 0.0, 1.0, 0.5, -1.0)
 
@@ -28,9 +35,10 @@ class MadeUpWorld(World):
         return self.reset(), REWARDS[rng.below(len(REWARDS))] * self.scale, outcome
 
 
-def rehearse(learner: Learner, steps: int) -> None:
-    """Call on all that a run will call on."""
+def rehearse(choice: "Mapping[str, Any]", percepts: int, actions: int) -> None:
+    """Briefly. The laptop has tried it at length, but perhaps not under this Python."""
+    learner = Guard(choice, percepts, actions, seed=0, agents=1, quiet=True)
     trial = Trial(MadeUpWorld(learner), learner)
-    for _ in range(steps):
+    for _ in range(STEPS):
         trial.step()
         learner.best(trial.percept)

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from robot.documents import Setup
 
 GLANCE_SECONDS = 0.1  # how often the run shows progress and looks for its stop file
-REHEARSAL_STEPS = 10
 
 
 class Run:
@@ -83,7 +82,9 @@ class Run:
         task, person = load_robot_task(self.plan["task"]), self.person
         self.plan["robot"] = task.describe(self.plan["settings"]["robot"])  # an upgraded plan only guesses
         if is_own(self.plan["learner"]):
-            _rehearse(self.plan["learner"], *map(len, task.rule_names()))
+            from learner.users.rehearsal import rehearse
+
+            rehearse(self.plan["learner"], *map(len, task.rule_names()))
         helper = WatchingPerson(person) if self.repeatable else person
         plan = self.plan.copy()
         if self.past and self.past.header["setup"] and not self.repeatable:  # its ports must be there still
@@ -180,13 +181,14 @@ class Run:
     def _end(self, error: "BaseException | None") -> None:
         if isinstance(error, OSError):
             error = self._disk_failure(error)
-        warning = self.trial.learner.warning() if self.is_learning else ""
+        warning = ""
         try:
             try:
                 try:
                     if self.is_learning:
                         self._save_policy()
-                except BadInput as mistake:  # of a user's learner, in telling its strengths
+                        warning = self.trial.learner.warning()
+                except BadInput as mistake:  # of a user's learner
                     error = error if isinstance(error, BricklearnError) else mistake
                 if warning:
                     self.events.add("warning", message=warning)
@@ -217,11 +219,3 @@ class Run:
                 self.folder, error.strerror or error, advice
             )
         )
-
-
-def _rehearse(choice: "dict[str, Any]", percepts: int, actions: int) -> None:
-    """The laptop has tried a user's learner at length, but perhaps not under this Python."""
-    from learner.users.guard import Guard
-    from learner.users.rehearsal import rehearse
-
-    rehearse(Guard(choice, percepts, actions, seed=0, agents=1, quiet=True), REHEARSAL_STEPS)

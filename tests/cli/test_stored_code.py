@@ -109,6 +109,7 @@ def test_naming_the_file_trusts_it_but_no_other_source_in_the_run(cli, receive):
         log.read_text().replace('\\"ran\\"', '\\"other\\"').replace('"source"', '"class": "", "source"')
     )
     assert "log.jsonl" in cli(*RESUME).err and not Path("other").exists()
+    assert "neither is trusted" in cli("trust", "run").err
 
 
 def test_a_page_cannot_name_a_file():

@@ -1,6 +1,7 @@
 """bricklearn trust."""
 
 from bricklearn.cli import options
+from learner.errors import BadInput
 
 
 def trust(run: options.RunFolder, json: options.Json = False) -> None:
@@ -11,13 +12,17 @@ def trust(run: options.RunFolder, json: options.Json = False) -> None:
     from robot.runs.log_reader import open_log
     from robot.runs.plan import LOG, PLAN, load_plan
 
-    is_unstarted = (run / PLAN).exists() and not (run / LOG).exists()
-    plan: Plan = load_plan(str(run)) if is_unstarted else open_log(str(run)).header
+    documents: dict[str, Plan] = {PLAN: load_plan(str(run))} if (run / PLAN).exists() else {}
+    if (run / LOG).exists() or not documents:
+        documents[LOG] = open_log(str(run)).header
+    copies = [(code_of(each["task"]), code_of(each["learner"])) for each in documents.values()]
+    if copies[0] != copies[-1]:  # whoever has read one has not read the other
+        raise BadInput(f"{run} holds other code in {PLAN} than in {LOG}, so neither is trusted.")
     trusted = []
-    for field, choice in (("task", plan["task"]), ("learner", plan["learner"])):
-        if code := code_of(choice):
+    for field, code in zip(("task", "learner"), copies[0], strict=True):
+        if code:
             code.record.save(name=code.name)
-            trusted.append(code.describe(field, run / (PLAN if is_unstarted else LOG)))
+            trusted.append(code.describe(field, run / next(iter(documents))))
     if json:
         terminal.print_json({"run": str(run), "trusted": trusted})
     else:
