@@ -104,7 +104,7 @@ def main():
     )
     print("|---|---|---|---|---|---|---|---|")
     for task in given.tasks:
-        for learner in given.learner or (None, "q", "ps", "random"):
+        for learner in given.learner or (None, "planner", "q", "ps", "random"):
             minutes, rates, stranded = np.array(
                 list(measure(task, learner, given.seeds, given.actions, given.config))
             ).T
