@@ -10,7 +10,7 @@ from bricklearn.intervals import bootstrap, mean
 from bricklearn.tasks import load_task, resolve_task
 
 TASKS = (
-    *("line=1000", "wander=1000", "examples/park.py=500", "cliff=2000", "maze=2000"),
+    *("examples/park.py=500", "cliff=2000", "maze=2000"),
     *("gym:FrozenLake-v1=5000", "gym:Taxi-v4=15000"),
 )
 
