@@ -1,6 +1,6 @@
 """The headline figure: foods in a robot's first five minutes, on a rigid body in seven rooms. Simulated.
 
-python benchmarks/real_rooms.py [--seeds 16] [--first-seed 0] [--jobs 2] [--varied 64]
+python benchmarks/real_rooms.py [--seeds 16] [--first-seed 0] [--jobs 2] [--varied 16]
 
 The robot starts with nothing stored. Setting up and resets count, and a refused set-up scores 0.
 """
@@ -25,6 +25,7 @@ from robot.wheeled.commands import commands_of
 
 SECONDS = 300
 FEW_FOODS = 3
+RANDOM_SEEDS = 4
 TRUE_GAP = 0.005  # metres from the bumper to the lamp, at most, for a true food
 RELEASE = (10.2, 14.2, 2.8, 7.9, 9.6, 3.0, 11.9)  # as measured on release 0.1.0, with seeds 0 to 15
 
@@ -99,9 +100,9 @@ def main(seeds, varied_seeds, jobs):
         row("Foods in five minutes, simulated", *ROOMS, "Mean")
         row("Release 0.1.0, as stated", *RELEASE, f"{mean(RELEASE):.1f}")
         columns = {}
-        for learner in ("ps", "random"):
-            columns[learner] = lessons = give(learner, list(product(ROOMS.values(), seeds)))
-            by_room = [lessons[first : first + len(seeds)] for first in range(0, len(lessons), len(seeds))]
+        for learner, own in (("ps", seeds), ("random", seeds[:RANDOM_SEEDS])):
+            columns[learner] = lessons = give(learner, list(product(ROOMS.values(), own)))
+            by_room = [lessons[first : first + len(own)] for first in range(0, len(lessons), len(own))]
             row(f"`{learner}`", *map(foods, by_room), foods(lessons))
         if varied_seeds:
             columns["ps, varied rooms"] = give("ps", [(varied_room(seed), seed) for seed in varied_seeds])
@@ -117,7 +118,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=16, help="for each room")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument(
-        "--varied", type=int, default=64, help="further lessons, each in a room drawn at random"
+        "--varied", type=int, default=16, help="further lessons, each in a room drawn at random"
     )
     parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()
