@@ -19,12 +19,14 @@ MEMORY = {
     "under": LINE,
     "on_right": False,
     "lost_for": 0,
+    "idle_for": 0,  # actions since it last advanced on the line
     "followed_cm": 0.0,
     "clean_cm": 0.0,  # followed since the last failure
     "failures": 0,  # since the last search
     "left_line": False,  # in a search
 }
 LOST_AFTER = 8
+IDLE_AFTER = 16  # at the tip of a line, it could turn to and fro for ever
 UNDO = LOST_AFTER
 GOAL_CM = 50
 SKILLED_CM = 25  # a robot that follows this far and then fails has probably met an end
@@ -51,6 +53,7 @@ def percept(now: Now) -> int:
     else:
         now.lost_for, now.followed_cm = 0, now.followed_cm + now.advanced
         now.clean_cm += now.advanced
+    now.idle_for = 0 if now.steps == 0 or (now.action == FORWARD and under != FLOOR) else now.idle_for + 1
     if failed(now):
         now.failures = SEARCH_AFTER if now.clean_cm > SKILLED_CM else now.failures + 1
         now.clean_cm = 0.0
@@ -66,7 +69,7 @@ def succeeded(now: Now) -> bool:
 
 
 def failed(now: Now) -> bool:
-    return now.lost_for >= LOST_AFTER
+    return now.lost_for >= LOST_AFTER or now.idle_for >= IDLE_AFTER
 
 
 def search(now: Now) -> float:

@@ -28,9 +28,9 @@ def test_line_adapts_to_a_floor_of_another_shade():
     assert statistics.median(minutes("line", None, 9, 1500, config, compiled=False)) < 4
 
 
-@pytest.mark.parametrize("task", ["line", "line:sensors=2"])
-def test_line_keeps_following_a_track_with_two_ends(task):
-    for _, rate, stranded in measure(task, None, 2, 2500, EXAMPLES / "open_track.toml", compiled=False):
+@pytest.mark.parametrize(("task", "learner"), [("line", None), ("line", "planner"), ("line:sensors=2", None)])
+def test_line_keeps_following_a_track_with_two_ends(task, learner):
+    for _, rate, stranded in measure(task, learner, 2, 2500, EXAMPLES / "open_track.toml", compiled=False):
         assert rate > 1.5 and stranded < 0.2
 
 
