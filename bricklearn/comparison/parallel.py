@@ -7,10 +7,13 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+SAFE_PATH = "PYTHONSAFEPATH"
 
 _worker = threading.local()
 
@@ -45,9 +48,24 @@ def in_processes(
 ) -> Iterator[Result]:
     """Results in order. For plain Python work."""
     context = multiprocessing.get_context("spawn")
-    abandoned = context.Event()
-    pool = ProcessPoolExecutor(jobs or cores(), context, _join_quietly, (abandoned,))
-    return _results(pool, abandoned, function, items)
+    with _safe_path():
+        abandoned = context.Event()
+        pool = ProcessPoolExecutor(jobs or cores(), context, _join_quietly, (abandoned,))
+        yield from _results(pool, abandoned, function, items)
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A new Python looks in the current folder first, and would take a pupil's signal.py for its own."""
+    usual = os.environ.get(SAFE_PATH)
+    os.environ[SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if usual is None:
+            os.environ.pop(SAFE_PATH, None)
+        else:
+            os.environ[SAFE_PATH] = usual
 
 
 def _join(abandoned: Any) -> None:

@@ -1,11 +1,13 @@
 """Reading a run never runs its code, and other commands run only what this computer trusts."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
 import pytest
 
+from bricklearn.comparison.parallel import in_processes
 from bricklearn.playback.run_reader import RunReader
 from bricklearn.view.forms import NewRun
 from learner.errors import BadInput
@@ -115,3 +117,12 @@ def test_naming_the_file_trusts_it_but_no_other_source_in_the_run(cli, receive):
 def test_a_page_cannot_name_a_file():
     with pytest.raises(BadInput, match="runs no files"):
         NewRun.read({"task": "maze", "learner": "theirs.py:planning=3"})
+
+
+def test_the_workers_of_a_comparison_run_no_file_of_the_current_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    monkeypatch.setattr(sys, "path", [place for place in sys.path if place not in ("", str(tmp_path))])
+    Path("signal.py").write_text(MARK)
+    assert list(in_processes(abs, [-1], 1)) == [1]
+    assert not Path("ran").exists() and "PYTHONSAFEPATH" not in os.environ
