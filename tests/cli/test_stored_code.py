@@ -126,3 +126,11 @@ def test_the_workers_of_a_comparison_run_no_file_of_the_current_folder(monkeypat
     Path("signal.py").write_text(MARK)
     assert list(in_processes(abs, [-1], 1)) == [1]
     assert not Path("ran").exists() and "PYTHONSAFEPATH" not in os.environ
+
+
+def test_a_pool_says_that_it_leaves_out_the_learner_file_that_its_runs_share(cli):
+    learner = EXAMPLES / "dyna.py"
+    for seed in (1, 2):
+        cli("train", "maze", "--learner", learner, "--seed", seed, "--actions", 5, "--out", f"class/{seed}")
+    pooled = cli("train", "maze", "--from", "class", "--actions", 5)
+    assert pooled.status == 0 and "--learner dyna.py" in pooled.err

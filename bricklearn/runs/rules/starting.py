@@ -49,6 +49,11 @@ class Sources:
         if not others:
             trust.permit(first, "learner", self.runs[0].folder / LOG)
         is_shared = all(other == first for other in others) and first["name"] != "random"
+        if others and is_shared and not _has_tables(first):
+            self.tell(
+                f"The runs in --from used {first['name']}, and their copies of it are not run. "
+                f"To go on with your own copy, add --learner {first['name']}."
+            )
         return first if not others or (is_shared and _has_tables(first)) else None
 
     def start_for(self, choice: Choice) -> Policy:
