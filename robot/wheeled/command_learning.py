@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 OUTPUTS = tuple((a, b, c) for a in (-1, 0, 1) for b in (-1, 0, 1) for c in (-1, 0, 1) if a or b or c)
 SEARCHES = 4  # for each command, before giving up
+ENDLESS = 10**9  # RPM's patience: at its end, it would forget the commands that it has found
 
 
 class SimplestFirst(Learner):
@@ -45,7 +46,7 @@ class CommandSearch:
         self.wanted = wanted
         self.events = events
         explorer = SimplestFirst(len(wanted), Random(seed, COMMANDS))
-        self.rpm = RationalPolicyMaking(explorer, confirm=1, patience=SEARCHES * len(OUTPUTS) + 1, starts=1)
+        self.rpm = RationalPolicyMaking(explorer, confirm=1, patience=ENDLESS, starts=1)
 
     def run(self) -> "Commands":
         """RPM's secondary memory once it is full. Raises RunFailed rather than guess."""

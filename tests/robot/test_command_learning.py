@@ -11,6 +11,7 @@ from robot.session import Session
 from robot.tasks import load_robot_task
 from robot.tasks.forage.judge import SensorJudge
 from robot.tasks.forage.task import TASK
+from robot.wheeled.command_learning import SEARCHES, CommandSearch
 from robot.wheeled.commands import STANDARD_WIRING, commands_of, parse_wheeled_wiring
 
 STANDARD = parse_wheeled_wiring(STANDARD_WIRING, "")
@@ -136,6 +137,27 @@ def test_setting_up_goes_on_after_a_loose_cable(at, pulses, diary):
     pulses(robot, unplug)
     assert is_right(commands_of(TASK.set_up(Session(robot, plan, events=diary))["wiring"]), wiring(plan))
     assert "port B" in diary.of("fault", "cable")[0]["message"]
+
+
+def test_a_long_search_that_a_loose_cable_restarts_forgets_no_command(diary):
+    class HardToPlease(SensorJudge):
+        searches = 0
+
+        def decide(self, command, output):
+            if command == "move" and self.searches <= SEARCHES:
+                return False, "not yet"
+            return super().decide(command, output)
+
+        def reconsider(self, command):
+            self.searches += 1
+            if self.searches == SEARCHES - 1:
+                raise DeviceLost("The motor on port B came loose.")
+
+    robot, plan = set_out({}, 7)
+    judge = HardToPlease(robot, plan["settings"]["robot"])
+    search = CommandSearch(judge, ("hand", "move", "turn"), 0, diary)
+    commands = Session(robot, plan, events=diary).retry_on_loose_cable(search.run)
+    assert list(commands) == ["hand", "move", "turn"] and is_right(commands, wiring(plan))
 
 
 def watch(robot, helper, pulses):
