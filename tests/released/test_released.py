@@ -70,6 +70,13 @@ def test_a_run_resumes_with_its_own_columns_and_learner(cli, run):
     assert cli("replay", run, "--json").json["matches"]
 
 
+@pytest.mark.parametrize("name", ["task-file"])
+def test_naming_its_task_file_is_enough_to_resume_a_run(cli, name, run):
+    total = len(lines_of(run)) + 4
+    resumed = cli("train", task_of(name), "--resume", "--out", run, "--actions", total, "--yes", "--json")
+    assert resumed.json["actions"] == total
+
+
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_is_a_start_for_another(cli, name, run):
     new = cli("train", task_of(name), "--from", run, "--actions", 20, "--json").json["run"]
