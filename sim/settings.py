@@ -345,6 +345,6 @@ class SimSettings(SimTables):
                 f"the robot has no room at its start, [{start[0]:g}, {start[1]:g}], which must be "
                 f"{self.body.radius_cm:g} cm from walls and obstacles. Move it, or make more room"
             )
-        if "heading_deg" in self.start.model_fields_set and not self.start.at_cm:
+        if self.start.heading_deg and not self.start.at_cm:
             raise ValueError("start.heading_deg needs start.at_cm. On a map, turn the arrow instead")
         return self

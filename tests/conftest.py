@@ -12,6 +12,7 @@ from learner.upgrades import V1_PHYSICS
 collect_ignore = [] if os.name == "posix" else ["backends", "deploy"]  # the virtual ev3dev needs Unix
 
 os.environ["BRICKLEARN_CHECK_INDICES"] = "1"  # in all compiled code, here and in every process that we start
+os.environ["COLUMNS"] = "160"  # a console reads it once, perhaps while tests are being collected
 
 sys.modules["hid"] = None  # no test may reach a real USB device: the fixture `usb` stands in
 
@@ -37,7 +38,6 @@ def scratch_home(tmp_path, monkeypatch):
     """No test sees the user's files, or leaves any."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BRICKLEARN_HOME", str(tmp_path / "bricklearn-home"))
-    monkeypatch.setenv("COLUMNS", "160")
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def test_it_runs_just_the_learners_named(cli):
 
 def test_with_none_named_it_adds_the_baselines(cli):
     results = cli("compare", "gym:FrozenLake-v1", "--seeds", 2, "--actions", 50, "--json").json["results"]
-    assert [result["learner"] for result in results] == ["ps", "q", "random"]
+    assert [result["learner"] for result in results] == ["planner", "q", "random"]
 
 
 @pytest.mark.parametrize("task", ["cliff", "acrobot:limit=0"])

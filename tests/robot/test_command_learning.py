@@ -189,7 +189,9 @@ def test_a_person_can_judge_with_no_lamp_and_tells_left_from_right(helper, pulse
 def test_a_person_can_judge_a_robot_with_two_motors(helper, pulses):
     robot, plan = set_out({}, 20, judge="person")
     watch(robot, helper, pulses)
-    commands = commands_of(load_robot_task({"name": "wander"}).set_up(Session(robot, plan, helper))["wiring"])
+    commands = commands_of(
+        load_robot_task({"name": "wander", "options": {}}).set_up(Session(robot, plan, helper))["wiring"]
+    )
     assert commands == {name: commands_of(wiring(plan))[name] for name in ("move", "turn")}
 
 
