@@ -50,9 +50,9 @@ def unexplained(complaints: str) -> RunFailed:
 
 
 class AttachedProgram:
-    def __init__(self, brick: Brick, attendant: AsyncPerson) -> None:
+    def __init__(self, brick: Brick, person: AsyncPerson) -> None:
         self.brick = brick
-        self.attendant = attendant
+        self.person = person
         self.stopping = False
         self.end: dict[str, Any] | None = None
         self.last_words = ""
@@ -62,7 +62,7 @@ class AttachedProgram:
 
     async def run(self, command: str, folder: str) -> Ending:
         """Being cancelled stops the program in good order, which is not an error."""
-        flags = ("--attached", "--yes") if self.attendant.yes else ("--attached",)
+        flags = ("--attached", "--yes") if self.person.yes else ("--attached",)
         line = under_brickrun(command, folder, *flags)
         self.process = await self.brick.connection.create_process(line, errors="replace")
         heartbeat = asyncio.create_task(self._beat())
@@ -116,9 +116,9 @@ class AttachedProgram:
                 self.brick.be_patient()
                 self.end = end
             case {"kind": "tell", "text": text}:
-                self.attendant.tell(text)
+                self.person.tell(text)
             case {"kind": "progress", "steps": steps, "total": total, "successes": successes}:
-                self.attendant.progress(steps, total, successes)
+                self.person.progress(steps, total, successes)
             case {"kind": "ask" | "request" as kind, "text": text, "id": number}:
                 self._drop_question()
                 self.question = asyncio.create_task(self._answer(number, text, kind == "ask"))
@@ -127,11 +127,11 @@ class AttachedProgram:
             case _ if line:  # from a task file, or from brickrun
                 self.last_words = line
                 if line not in BRICKRUN_SAYS:
-                    self.attendant.tell(line)
+                    self.person.tell(line)
 
     async def _answer(self, number: int, text: str, yes_or_no: bool) -> None:
         try:
-            self._send(f"{number} {'yes' if await self.attendant.answer(text, yes_or_no) else 'no'}")
+            self._send(f"{number} {'yes' if await self.person.answer(text, yes_or_no) else 'no'}")
         except BricklearnError as error:
             self.unanswered = error
             self.stop()

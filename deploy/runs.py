@@ -20,10 +20,10 @@ PATIENCE_SECONDS = 30.0  # a detached run that is quiet for this long is waiting
 COMPLAINTS = "stderr.txt"
 
 
-async def run_attached(mirror: Mirror, attendant: AsyncPerson) -> Ending:
+async def run_attached(mirror: Mirror, person: AsyncPerson) -> Ending:
     """The local folder grows as the run goes, and a file named `stop` in it stops the brick."""
     (mirror.folder / STOP).unlink(missing_ok=True)
-    program = AttachedProgram(mirror.brick, attendant)
+    program = AttachedProgram(mirror.brick, person)
     following = asyncio.create_task(_follow(mirror, program))
     try:
         with link_errors():

@@ -7,10 +7,10 @@ from learner.errors import RunFailed
 from robot.description import MOTOR_PORTS
 from robot.monitor import RobotMonitor
 from robot.motors import Motors
-from robot.tasks.motions.attendant import Attendant
 from robot.tasks.motions.course import Course
 from robot.tasks.motions.gyros import Gyros
 from robot.tasks.motions.mover import Mover, WiredMotion
+from robot.tasks.motions.pauses import Pauses
 from robot.tasks.motions.pulser import Pulser
 from robot.tasks.parts import ASK, BEEP, PULSE, ROTATE, ROTATE_TO
 from robot.wheeled.commands import WHEELS
@@ -56,8 +56,8 @@ class ScriptedWorld(RobotWorld):
         self.percepts, self.actions = len(self.percept_names), len(self.action_names)
         self.limit = names["LIMIT"]
 
-        self.attendant = Attendant(session, [motion.name for motion in task.motions])
-        self.pulser = Pulser(self.motors, self.attendant, names["SAFE_RANGE"])
+        self.pauses = Pauses(session, [motion.name for motion in task.motions])
+        self.pulser = Pulser(self.motors, self.pauses, names["SAFE_RANGE"])
         self.gyros = Gyros(self.pulser)
         self.course = Course(self.motors, self.gyros, session.settings)
         self.mover = Mover(self.pulser, self.course)
@@ -90,7 +90,7 @@ class ScriptedWorld(RobotWorld):
         for back in range(min(now.steps, len(self.trail)) if has_failed else 0):
             self.undo((now.steps - 1 - back) % len(self.trail))
         for index in range(self.starts[self.actions], len(self.motions) if self.has_moved else 0):
-            self.attendant.heed_stop()
+            self.pauses.heed_stop()
             self.carry_out(index, False)
         self.gyros.check()
         self.has_moved, now.steps = False, 0
@@ -114,7 +114,7 @@ class ScriptedWorld(RobotWorld):
         self.course.mark()
         for index in range(first, self.starts[action + 1]):
             if index > first:
-                self.attendant.heed_stop()
+                self.pauses.heed_stop()
             self.carry_out(index, self.can_stop_early)
             if len(self.trail):
                 slot = self.now.steps % len(self.trail)
@@ -144,7 +144,7 @@ class ScriptedWorld(RobotWorld):
             self.robot.beep(int(motion.amounts[0]), motion.ms)
             mover.stalled = False
         elif motion.kind == ASK:
-            self.attendant.ask(motion.chore)
+            self.pauses.ask(motion.chore)
             mover.let_go()
             for gyro in range(self.gyros.count):
                 self.gyros.set_angle(gyro, 0)
@@ -167,7 +167,7 @@ class ScriptedWorld(RobotWorld):
         mover, first = self.mover, self.trail[slot]
         for index in range(self.trail_ends[slot] - 1, first - 1, -1):
             motion, at = self.motions[index], (slot * self.longest + index - first) * mover.count
-            self.attendant.heed_stop()
+            self.pauses.heed_stop()
             for motor in range(mover.count):
                 mover.amounts[motor] = -self.trail_amounts[at + motor]
             if motion.kind == PULSE:

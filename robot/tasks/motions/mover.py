@@ -187,7 +187,7 @@ class Mover:
                 self.top = min(self.top, max(fastest, float(SLOWEST)))
         for motor in range(self.count):
             pulser.speeds[motor] = round(ways[motor] / pulser.paces[motor] / longest * self.top)
-        pulser.attendant.heed_stop()
+        pulser.pauses.heed_stop()
         pulser.send(self.ms)
 
     def end(self) -> None:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from robot.motors import Motors
-    from robot.tasks.motions.attendant import Attendant
+    from robot.tasks.motions.pauses import Pauses
 
 ANY_ANGLE = (-1e18, 1e18)
 SLOWEST = 6  # percent: friction may hold a motor that is asked for less
@@ -25,11 +25,9 @@ class Pulser:
 
     out_of_line = True
 
-    def __init__(
-        self, motors: "Motors", attendant: "Attendant", ranges: "Mapping[str, Sequence[float]]"
-    ) -> None:
+    def __init__(self, motors: "Motors", pauses: "Pauses", ranges: "Mapping[str, Sequence[float]]") -> None:
         self.motors = motors
-        self.attendant = attendant
+        self.pauses = pauses
         self.count = len(motors.names)
         self.has_ranges = bool(ranges)
         self.lows = array("d", [ranges.get(name, ANY_ANGLE)[0] for name in motors.names])
@@ -83,5 +81,5 @@ class Pulser:
                     self.is_coasting = True
 
     def wait(self, ms: int) -> None:
-        self.attendant.heed_stop()
+        self.pauses.heed_stop()
         self.motors.pulse(self.still, ms)

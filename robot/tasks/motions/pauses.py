@@ -12,7 +12,7 @@ LOOK_MS = 50
 PATIENCE_SECONDS = 120
 
 
-class Attendant:
+class Pauses:
     """Compiled code runs only in the simulator, and sees only the class's methods, which ask nobody."""
 
     def __init__(self, session: "Session", chores: "list[str]") -> None:
