@@ -21,14 +21,14 @@ class StoredCalibration(BaseModel):
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
     food: Literal["lamp", "beacon"]
-    commands: dict[Literal["move", "turn", "hand"], dict[str, int]]
+    commands: dict[Literal["move", "turn", "hand"], dict[Literal["A", "B", "C", "D"], Literal[-1, 1]]]
     dark: float = Field(ge=0, le=100)
     noise: float = Field(ge=0, le=100)
     seen_above: float = Field(gt=0, le=100)
     near_above: float = Field(gt=0, le=100)
     left_below: float = Field(gt=0)
     sight_cm: float = Field(gt=0)
-    turn_degrees: float = Field(gt=0, le=45)
+    turn_degrees: float = Field(ge=1, le=45)
 
     @field_validator("commands")
     @classmethod
