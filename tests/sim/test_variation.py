@@ -1,5 +1,6 @@
 import pytest
 
+from learner.contracts import reals
 from learner.rng import Random
 from sim.compiler import Twin
 
@@ -9,12 +10,14 @@ class Joyride:
         self.robot = robot
         self.rng = Random(1)
         self.readings = 0.0
+        self.row = reals(len(robot.columns))
 
     def run(self, pulses):
         rng, robot = self.rng, self.robot
         for _ in range(pulses):
             robot.pulse((rng.below(120) - 40, rng.below(120) - 60, rng.below(120) - 80, 0), rng.below(401))
-            self.readings += robot.light + robot.touch + robot.distance + robot.details()[2]
+            robot.record(self.row, 0)
+            self.readings += robot.value(0) + robot.value(1) + robot.value(2) + self.row[2]
 
 
 def traits(robot):
