@@ -122,7 +122,7 @@ class StoppableRobot(Robot):
         self.session = session
         self.robot = robot = session.robot
         self.sensors, self.ports, self.columns = robot.sensors, robot.ports, robot.columns
-        self.readings, self.encoders = robot.readings, robot.encoders
+        self.readings, self.bumpers, self.encoders = robot.readings, robot.bumpers, robot.encoders
         self.battery, self.seconds = robot.battery, robot.seconds
 
     def pulse(self, speeds: "Sequence[int]", ms: int) -> None:

@@ -4,7 +4,7 @@ from array import array
 
 from learner.contracts import reals
 from learner.errors import RunFailed
-from robot.description import BEACON, MOTOR_PORTS, beacon_light, sensors_of
+from robot.description import BEACON, MOTOR_PORTS, TOUCH, beacon_light, sensors_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class Robot:
         self.sensors = ()  # type: tuple[Sensor, ...]
         self.ports = ""  # those that have a motor, while the robot is open
         self.readings = reals(0)  # a channel for each number that a sensor gives
+        self.bumpers = array("i")  # the channels of its touch sensors
         self.encoders = array("q", STILL)  # degrees turned since `open`, by port
         self.miscounted = ""  # ports whose motors came loose or were reset, so that some turning went unseen
         self.top_speeds = array("d", (LARGE_SPEED,) * 4)  # degrees a second at MAX_SPEED, by port
@@ -53,6 +54,7 @@ class Robot:
         """
         self.sensors = sensors_of(senses)
         self.readings = reals(sum(sensor.sense.channels for sensor in self.sensors))
+        self.bumpers = array("i", [sensor.channel for sensor in self.sensors if sensor.kind == TOUCH])
         self.connect(motors)
 
     def connect(self, motors: "str | int") -> None:
@@ -98,6 +100,13 @@ class Robot:
         if named.kind == BEACON:
             return float(beacon_light(self.readings[named.channel], self.readings[named.channel + 1]))
         return self.readings[named.channel]
+
+    def is_bumping(self) -> bool:
+        """Whether any touch sensor is pressed. Compiled."""
+        pressed = 0.0
+        for bumper in range(len(self.bumpers)):
+            pressed += self.readings[self.bumpers[bumper]]
+        return pressed > 0.0
 
     def details(self) -> "tuple[float, ...]":
         """The values of `columns`."""

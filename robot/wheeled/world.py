@@ -2,7 +2,6 @@
 
 from array import array
 
-from robot.description import TOUCH
 from robot.monitor import RobotMonitor
 from robot.wheeled.drive import LEFT, RIGHT, Drive
 from robot.world import RobotWorld
@@ -22,7 +21,6 @@ class WheeledWorld(RobotWorld):
     def __init__(self, session: "Session", wiring: "Wiring") -> None:
         self.drive = Drive(session.robot, wiring, session.settings)
         RobotWorld.__init__(self, session, self.drive.motors)
-        self.bumpers = array("i", [each.channel for each in self.robot.sensors if each.kind == TOUCH])
         self.wedged_after = session.settings["wedged_after"]
         self.freed = False  # after the last action
         self.blocked_for = 0  # actions in a row
@@ -41,13 +39,7 @@ class WheeledWorld(RobotWorld):
 
     def is_blocked(self) -> bool:
         """Wheels may slip rather than stall, so a pressed bumper counts too. Compiled."""
-        return self.drive.stalled or self.is_bumping()
-
-    def is_bumping(self) -> bool:
-        pressed = 0.0
-        for bumper in range(len(self.bumpers)):
-            pressed += self.robot.readings[self.bumpers[bumper]]
-        return pressed > 0.0
+        return self.drive.stalled or self.robot.is_bumping()
 
     def get_free(self, was_reversing: bool) -> None:
         """Pull away and face elsewhere. If that failed last time, pull the other way. Compiled."""

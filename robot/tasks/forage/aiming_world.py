@@ -51,27 +51,29 @@ class AimingForage(Forage):
 
     def look(self) -> None:
         is_seen = (
-            self.percept == SEEN and not self.is_bumping() and self.chase.goes_on(self.eye.dark, HOPE_CM)
+            self.percept == SEEN
+            and not self.robot.is_bumping()
+            and self.chase.goes_on(self.eye.dark, HOPE_CM)
         )
         self.notice(SEEN if is_seen else NOTHING)
 
     def sense(self, is_seen: bool) -> None:
-        is_food = self.is_bumping() and self.toucher.is_food()
-        if self.is_bumping():  # still, after the time that it took to look
+        is_food = self.robot.is_bumping() and self.toucher.is_food()
+        if self.robot.is_bumping():  # still, after the time that it took to look
             self.notice(TOUCHED if is_food else NOTHING)
         else:
             self.notice(SEEN if is_seen else NOTHING)
 
     def move(self) -> None:
         eye, chase, was_seen = self.eye, self.chase, self.percept == SEEN
-        if self.is_bumping():
+        if self.robot.is_bumping():
             self.act(NUDGE_SPEED, NUDGE_SPEED, SHORTEST_MS)
         else:
             self.act(self.move_speed, self.move_speed, self.pulse_ms)
         if self.freed:
             return
         advanced, self.is_sweeping = self.drive.advanced, False
-        self.departure.came_cm += advanced / 2 if self.is_bumping() else advanced
+        self.departure.came_cm += advanced / 2 if self.robot.is_bumping() else advanced
         goes_on = chase.goes_on(eye.dark, 0.0 if eye.is_close(chase.light) else HOPE_CM)
         self.sense(goes_on and (was_seen or (chase.has_grown and eye.is_sure_of(chase.light))))
         if self.percept == NOTHING:
@@ -83,7 +85,7 @@ class AimingForage(Forage):
     def turn(self) -> None:
         drive, stride = self.drive, self.turn_degrees
         is_close = self.has_slipped_aside and self.eye.is_close(self.chase.light)
-        if is_close or self.is_bumping():
+        if is_close or self.robot.is_bumping():
             drive.arrive(drive.odometer() - ROOM_TO_SPIN_CM, drive.heading())
             self.departure.came_cm -= ROOM_TO_SPIN_CM
             self.is_sweeping = False
@@ -134,7 +136,7 @@ class AimingForage(Forage):
         self.brightest_miss = max(self.brightest_miss, peak - eye.dark)
         if self.misses < MOST_MISSES:
             return
-        is_in_the_way = self.is_bumping() and eye.is_close(self.robot.value(LIGHT))
+        is_in_the_way = self.robot.is_bumping() and eye.is_close(self.robot.value(LIGHT))
         if is_in_the_way:
             self.toucher.note_blocked()
         self.detour(self.rng.uniform(50.0, 80.0) if is_in_the_way else self.rng.uniform(135.0, 180.0))
@@ -154,4 +156,4 @@ class AimingForage(Forage):
         return self.toucher.obstacles
 
     def is_blocked(self) -> bool:
-        return self.drive.stalled or self.is_bumping()
+        return self.drive.stalled or self.robot.is_bumping()

@@ -127,7 +127,7 @@ class Forage(WheeledWorld):
         drive = self.drive
         is_chasing = self.percept == SEEN and abs(drive.spun) < 5.0
         self.chased_cm = self.chased_cm + drive.advanced if is_chasing else 0.0
-        return drive.stalled or self.is_bumping() or self.chased_cm > self.sight_cm
+        return drive.stalled or self.robot.is_bumping() or self.chased_cm > self.sight_cm
 
     def look(self) -> None:
         light = self.robot.value(LIGHT)
@@ -154,5 +154,5 @@ class Forage(WheeledWorld):
 
     def record_task(self, row: "array[float]", start: int) -> None:
         row[start] = self.freed
-        row[start + 1] = self.is_bumping() and self.percept != TOUCHED
+        row[start + 1] = self.robot.is_bumping() and self.percept != TOUCHED
         row[start + 2] = self.eye.dark

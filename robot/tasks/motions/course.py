@@ -1,9 +1,8 @@
 """Where a wheeled robot has got to, and where its Travels and Spins so far should have taken it."""
 
 import math
-from array import array
 
-from robot.description import TOUCH, is_wheeled
+from robot.description import is_wheeled
 from robot.wheeled.drive import LEFT, RIGHT
 
 TYPE_CHECKING = False
@@ -25,7 +24,6 @@ class Course:
         self.has_wheels = is_wheeled(motors.names)
         self.cm_per_degree = math.pi * settings["wheel_mm"] / 3600
         self.spin_per_degree = settings["wheel_mm"] / settings["track_mm"]
-        self.bumpers = array("i", [each.channel for each in motors.robot.sensors if each.kind == TOUCH])
         self.bumped_ahead = True  # the way that it was going when a bumper was last pressed
         self.was_bumping = False
         self.left_mark = self.right_mark = 0
@@ -60,17 +58,11 @@ class Course:
     def aim(self, cm: float, degrees: float) -> None:
         self.aimed_cm = (self.aimed_cm if self.keeps_cm else self.odometer()) + cm
         self.aimed_heading = (self.aimed_heading if self.keeps_heading else self.heading()) + degrees
-        self.was_bumping = self.is_bumping()
-
-    def is_bumping(self) -> bool:
-        pressed = 0.0
-        for bumper in range(len(self.bumpers)):
-            pressed += self.motors.robot.readings[self.bumpers[bumper]]
-        return pressed > 0.0
+        self.was_bumping = self.motors.robot.is_bumping()
 
     def has_hit(self, going_ahead: bool) -> bool:
         """Wheels spin on against a wall, so a bumper counts too, unless the robot is backing off it."""
-        is_bumping = self.is_bumping()
+        is_bumping = self.motors.robot.is_bumping()
         if is_bumping and not self.was_bumping:
             self.bumped_ahead = going_ahead
         self.was_bumping = is_bumping
